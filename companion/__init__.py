@@ -1,0 +1,1 @@
+"""An unofficial companion for the card game "Don't Wake Up Cthulhu!"."""

@@ -1,0 +1,111 @@
+"""Moves that bring the app back to what lies on the table."""
+
+from collections import Counter
+
+from msgspec.structs import replace
+
+from companion.engine.cards import MAX_COPIES, Face
+from companion.engine.facts import Recounted
+from companion.engine.handling import card_of, drawn, hand_card_of, noting, seat_in_game, without_interrupt
+from companion.engine.moves import Move
+from companion.engine.refusal import Refusal, malformed
+from companion.engine.state import OpenEvent, State
+
+
+def catch_up(state: State, move: Move) -> State:
+    """Logs an ordinary closing draw for each turn before the seat's. Its own name means a whole round."""
+    seat = seat_in_game(state, move.seat)
+    _require_no_interrupt(state)
+    while True:
+        if not state.turn_ending:
+            state = drawn(state, state.active)
+        # Nobody logged what was played or discarded, so a hand may stay over the limit.
+        state = replace(state, active=state.seat_after(state.active), turn_ending=False)
+        if state.active == seat:
+            return state
+
+
+def correct(state: State, move: Move) -> State:
+    _require_no_interrupt(state)
+    return repair(state, move)
+
+
+def repair(state: State, move: Move) -> State:
+    """`correct` in any phase, and with the box's counts. A fresh turn closes every interrupt."""
+    if move.active is not None:
+        while state.interrupts:
+            state = without_interrupt(state)
+        state = replace(state, active=seat_in_game(state, move.active), turn_ending=False)
+    for card_id, copies in (move.copies or {}).items():
+        card = card_of(state, card_id)
+        if not (card.kind == "cthulhu") <= copies <= MAX_COPIES:
+            raise Refusal("bad_count", "A game cannot hold {count} × {card}.", count=copies, card=card)
+        state = replace(state, copies=state.copies | {card_id: copies})
+    if move.discard is not None:
+        for card_id in move.discard:
+            hand_card_of(state, card_id)
+        state = replace(state, discard=_keeping_labels(move.discard, state.discard))
+    if move.removed is not None:
+        for card_id in move.removed:
+            if (card := card_of(state, card_id)).kind != "event":
+                raise Refusal("wrong_kind", "{card} is not an Event.", card=card)
+        state = replace(state, removed=_keeping_labels(move.removed, state.removed))
+    if move.hands is not None:
+        if len(move.hands) != len(state.hands):
+            raise malformed("“hands” needs one number for each of the {seats} seats.", seats=len(state.hands))
+        state = replace(state, hands=move.hands)
+    if move.deck is not None:
+        state = replace(state, deck=move.deck, stacked=min(state.stacked, move.deck))
+    state = replace(state, remaining=_remaining(state))
+    _require_possible_counts(state, move)
+    return noting(state, Recounted())
+
+
+def _require_no_interrupt(state: State) -> None:
+    if state.interrupts:
+        raise Refusal("wrong_phase", "Cthulhu or an Event is still open, and must be settled first.")
+
+
+def _keeping_labels(card_ids: tuple[str, ...], old: tuple[Face, ...]) -> tuple[Face, ...]:
+    earlier: dict[str, list[Face]] = {}
+    for face in reversed(old):
+        earlier.setdefault(face.card, []).append(face)
+    return tuple(earlier[card].pop() if earlier.get(card) else Face(card) for card in card_ids)
+
+
+def _remaining(state: State) -> dict[str, int]:
+    open_events = (each.face for each in state.interrupts if isinstance(each, OpenEvent))
+    seen = Counter(face.card for face in (*state.discard, *state.removed, *open_events))
+    for card_id, count in seen.items():
+        if count > state.copies[card_id]:
+            raise Refusal(
+                "bad_count",
+                "That makes {count} × {card}, but this game has only {copies}.",
+                count=count,
+                card=card_of(state, card_id),
+                copies=state.copies[card_id],
+            )
+    return {card_id: copies - seen[card_id] for card_id, copies in state.copies.items()}
+
+
+def _require_possible_counts(state: State, move: Move) -> None:
+    """Each count that was set must be possible. Together they may disagree: people fix one at a time."""
+    if state.cthulhus_in_deck < 0:
+        raise Refusal("bad_count", "More Cthulhus than that are awake right now.")
+    if state.hand_cards_in_deck < 0:
+        raise Refusal(
+            "bad_count",
+            "The Cthulhus and Events that remain make a deck of at least {least}.",
+            least=state.cthulhus_in_deck + state.events_in_deck,
+        )
+    unseen = sum(state.remaining[card.id] for card in state.setup.deck.hand_cards)
+    if move.deck is not None and state.hand_cards_in_deck > unseen:
+        most = unseen + state.cthulhus_in_deck + state.events_in_deck
+        raise Refusal("bad_count", "The cards that remain make a deck of at most {most}.", most=most)
+    if move.hands is not None and sum(state.hands) > unseen:
+        raise Refusal("bad_count", "All hands together can hold at most {most}.", most=unseen)
+    for seat, cards in enumerate(state.hands):
+        if cards < 0 or (cards and seat in state.out):
+            raise Refusal(
+                "bad_count", "{name} cannot have a hand of {count}.", name=state.name(seat), count=cards
+            )

@@ -1,0 +1,112 @@
+"""Everything public about a game at one moment."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from companion.engine.cards import Face
+from companion.engine.facts import Fact
+from companion.engine.refusal import malformed
+from companion.engine.setup import DEALT_AT_RANDOM, Setup, deal
+
+Phase = Literal["turn", "cthulhu", "event", "discard", "over"]
+
+
+class Awakening(Struct, frozen=True, tag=True):
+    drawer: int
+    facing: int
+    passed: tuple[int, ...] = ()
+    """Who played an Elder Sign against it, in order, with repeats (U2)."""
+
+
+class OpenEvent(Struct, frozen=True, tag=True):
+    drawer: int
+    face: Face
+
+
+class Outcome(Struct, frozen=True):
+    reason: Literal["first_loser", "last_survivor", "others_left", "abandoned"]
+    loser: int | None = None
+    winner: int | None = None
+
+
+class State(Struct, frozen=True):
+    setup: Setup
+    copies: dict[str, int]
+    remaining: dict[str, int]
+    """Copies that are not discarded, removed or open as an Event."""
+    deck: int
+    hands: tuple[int, ...]
+    active: int
+    direction: int = 1
+    discard: tuple[Face, ...] = ()
+    removed: tuple[Face, ...] = ()
+    out: tuple[int, ...] = ()
+    set_aside: int = 0
+    """Cards that left the game face down with the seats that are out."""
+    interrupts: tuple[Awakening | OpenEvent, ...] = ()
+    turn_ending: bool = False
+    """The turn ends as soon as no interrupt is open and the hand is within the limit."""
+    stacked: int = 0
+    """How many cards from the top may be in an order that someone chose."""
+    outcome: Outcome | None = None
+    facts: tuple[Fact, ...] = ()
+    """What the move that led here did."""
+
+    @property
+    def interrupt(self) -> Awakening | OpenEvent | None:
+        return self.interrupts[-1] if self.interrupts else None
+
+    @property
+    def phase(self) -> Phase:
+        if self.outcome:
+            return "over"
+        if self.interrupts:
+            return "cthulhu" if isinstance(self.interrupt, Awakening) else "event"
+        return "discard" if self.turn_ending else "turn"
+
+    @property
+    def waiting_on(self) -> int:
+        match self.interrupt:
+            case Awakening(facing=seat) | OpenEvent(drawer=seat):
+                return seat
+        return self.active
+
+    @property
+    def seats_in(self) -> tuple[int, ...]:
+        return tuple(seat for seat in range(len(self.hands)) if seat not in self.out)
+
+    @property
+    def cthulhus_in_deck(self) -> int:
+        awake = sum(isinstance(interrupt, Awakening) for interrupt in self.interrupts)
+        return self.copies[self.setup.deck.cthulhu.id] - awake
+
+    @property
+    def events_in_deck(self) -> int:
+        return sum(self.remaining[card.id] for card in self.setup.deck.events)
+
+    @property
+    def hand_cards_in_deck(self) -> int:
+        return self.deck - self.cthulhus_in_deck - self.events_in_deck
+
+    @property
+    def unaccounted(self) -> int:
+        """Cards of this game that no count holds. Below zero, the counts hold more than the game has."""
+        unseen = sum(self.remaining[card.id] for card in self.setup.deck.hand_cards)
+        return unseen - self.hand_cards_in_deck - sum(self.hands) - self.set_aside
+
+    def seat_after(self, seat: int) -> int:
+        seats = len(self.hands)
+        following = ((seat + step * self.direction) % seats for step in range(1, seats + 1))
+        return next(other for other in following if other not in self.out)
+
+    def name(self, seat: int) -> str:
+        return self.setup.players[seat]
+
+
+def opening_state(setup: Setup) -> State:
+    players = len(setup.players)
+    dealt = deal(setup.deck, setup.rules, players)
+    if not 0 <= setup.first < players:
+        raise malformed("The first player must be one of the seats 0 to {last}.", last=players - 1)
+    return State(setup, dealt.copies, dealt.copies, dealt.deck, (DEALT_AT_RANDOM + 1,) * players, setup.first)

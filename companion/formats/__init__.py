@@ -1,0 +1,1 @@
+"""The record as JSON, and deck lists as CSV and JSON."""

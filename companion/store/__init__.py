@@ -1,0 +1,1 @@
+"""The SQLite schema, its migrations, queries and backups."""

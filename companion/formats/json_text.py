@@ -5,9 +5,12 @@ import json
 import re
 import unicodedata
 from collections.abc import Collection, Mapping
+from functools import partial
 from typing import Any, NoReturn, TypeVar
 
 from companion.engine.refusal import malformed
+from companion.formats.json_places import line_at, line_of_repeat, places
+from companion.formats.lines import at_line
 
 MAX_DEPTH = 20
 MAX_NUMBER = 10**9
@@ -15,30 +18,47 @@ MAX_NUMBER = 10**9
 Choice = TypeVar("Choice", bound=str)
 
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]', re.DOTALL)
+_LINE_WITH_STRAY_BYTE = re.compile(r"(?<![^\r\n])[^\r\n\udc80-\udcff]*+[\udc80-\udcff][^\r\n]*")
 # They reverse the text that follows them, and so could garble someone else's words.
 _DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
-def decoded(data: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32, with or without a byte order mark, or else Windows-1252."""
-    encoding = json.detect_encoding(data)
-    for candidate in (encoding, "cp1252") if encoding == "utf-8" else (encoding,):
+def decoded(data: bytes | str) -> str:
+    """UTF-8, UTF-16 or UTF-32, with or without a byte order mark, or else Windows-1252. Lines end in LF."""
+    if isinstance(data, bytes):
+        encoding = json.detect_encoding(data)
         try:
-            return data.decode(candidate)
+            data = _utf8_or_windows(data) if encoding.startswith("utf-8") else data.decode(encoding)
         except UnicodeDecodeError:
-            continue
-    raise malformed("This is not text in UTF-8, UTF-16 or Windows-1252.")
+            raise malformed("This is not text in UTF-8, UTF-16 or Windows-1252.") from None
+    # Old Windows tools end a file with Ctrl-Z.
+    return data.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _utf8_or_windows(data: bytes) -> str:
+    """Line by line, since a file that two programs have edited can hold both."""
+    text = data.decode("utf-8-sig", "surrogateescape")
+    return _LINE_WITH_STRAY_BYTE.sub(
+        lambda line: line[0].encode("utf-8", "surrogateescape").decode("cp1252"), text
+    )
 
 
 def parse_json(data: bytes | str) -> Any:
-    text = (decoded(data) if isinstance(data, bytes) else data).lstrip("\ufeff")
+    text = decoded(data)
     depth = 0
-    for token in _STRING_OR_BRACKET.findall(text):
-        depth += (token in "[{") - (token in "]}")
+    for match in _STRING_OR_BRACKET.finditer(text):
+        depth += (match[0] in "[{") - (match[0] in "]}")
         if depth > MAX_DEPTH:
-            raise malformed("The JSON is nested more than {most} levels deep.", most=MAX_DEPTH)
+            cause = malformed("The JSON is nested more than {most} levels deep.", most=MAX_DEPTH)
+            raise at_line(line_at(text, match.start()), cause)
+        if depth < 0:
+            break
     try:
-        return json.loads(text, parse_constant=_refuse_constant, object_pairs_hook=_without_repeats)
+        return json.loads(
+            text,
+            parse_constant=partial(_refuse_constant, text),
+            object_pairs_hook=partial(_without_repeats, text),
+        )
     except json.JSONDecodeError as error:
         raise malformed(
             "This is not valid JSON: see line {line}, column {column}.", line=error.lineno, column=error.colno
@@ -47,15 +67,17 @@ def parse_json(data: bytes | str) -> Any:
         raise malformed("The JSON holds a number that is too long.") from None
 
 
-def _refuse_constant(name: str) -> NoReturn:
-    raise malformed("JSON has no value {value}.", value=name)
+def _refuse_constant(text: str, name: str) -> NoReturn:
+    offset = next((token.start() for _, token in places(text) if token[0].startswith(name)), 0)
+    raise at_line(line_at(text, offset), malformed("JSON has no value {value}.", value=name))
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _without_repeats(text: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for name, value in pairs:
         if fields.setdefault(name, value) != value:
-            raise malformed("The field {field} is given twice, with different values.", field=shown(name))
+            cause = malformed("The field {field} is given twice, with different values.", field=shown(name))
+            raise at_line(line_of_repeat(text, name), cause)
     return fields
 
 

@@ -16,7 +16,7 @@ from companion.engine.state import State, opening_state
 MAX_MOVES = 10_000
 
 
-class Step(Struct, frozen=True, eq=False):
+class Step(Struct, frozen=True, eq=False, weakref=True):
     """A move with the position that it led to. The deal is a step without a move."""
 
     state: State

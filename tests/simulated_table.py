@@ -1,0 +1,302 @@
+"""A seeded table with a real shuffled deck and real hands. It shares no code with the engine.
+
+table = SimulatedTable(seed=1, players=4, rules={"variant": "green"})
+record = table.record()
+while move := table.next_move():
+    ...  # table.counts() is what the view must now say
+"""
+
+import random
+from dataclasses import dataclass, field
+from itertools import product
+
+NAMES = ("North", "East", "South", "West", "Above", "Below")
+DEFAULT_RULES = {
+    "elder_sign": "any",
+    "keep_last_card": True,
+    "variant": "red",
+    "cthulhus": 2,
+    "ending": "first_loser",
+}
+EVERY_RULE_OPTION = [
+    dict(zip(DEFAULT_RULES, values, strict=True))
+    for values in product(
+        ("any", "next"), (True, False), ("red", "green"), (1, 2, 3), ("first_loser", "last_survivor")
+    )
+]
+EFFECTS = ("draw", "transfer", "swap", "peek", "shuffle", "reverse", "skip", "end_turn")
+
+
+@dataclass(frozen=True)
+class Style:
+    plays: float
+    """The chance of playing one more card before the closing draw."""
+    sign_first: float
+    """The chance of spending the Elder Sign when both defences are in hand."""
+    keeps_defences: bool
+    """Whether a defence is the last card to be discarded or given away."""
+
+
+STYLES = {
+    "signs_first": Style(plays=0.35, sign_first=1.0, keeps_defences=True),
+    "counterspell_first": Style(plays=0.6, sign_first=0.0, keeps_defences=True),
+    "careless": Style(plays=0.45, sign_first=0.5, keeps_defences=False),
+}
+
+
+def card(card_id, kind, copies, **more):
+    return {"id": card_id, "kind": kind, "name": card_id.replace("-", " ").title(), "copies": copies, **more}
+
+
+def made_up_deck(kinds=10):
+    """Six fixed entries, and actions that take the effects in turn. The catch-all can have any effect."""
+    actions = [
+        card(f"trick-{n}", "action", max(1, 24 // (kinds - 6)), effect=EFFECTS[n % 8], star=n % 3 == 0)
+        for n in range(kinds - 6)
+    ]
+    cards = [
+        card("cthulhu", "cthulhu", 4),
+        card("counterspell", "counterspell", 6),
+        card("elder-sign", "elder_sign", 10),
+        card("stargate", "event", 3, effect="draw"),
+        card("other-event", "event", 3, catch_all=True),
+        card("other", "action", 24, star=True, catch_all=True),
+    ]
+    return {"name": "Made up for tests", "cards": cards + actions}
+
+
+@dataclass
+class _Open:
+    """A Cthulhu that `seat` faces, or an Event that it drew."""
+
+    card: str
+    seat: int
+    passed: set = field(default_factory=set)
+
+
+class SimulatedTable:
+    """`pile` (top card last), `hands`, `discard` and `removed` hold the true card ids."""
+
+    def __init__(self, seed, players=4, rules=None, style="signs_first", deck=None, leaving=0.002):
+        self.random, self.style, self.leaving = random.Random(seed), STYLES[style], leaving
+        self.rules, self.deck = DEFAULT_RULES | (rules or {}), deck or made_up_deck()
+        self.cards = {entry["id"]: entry for entry in self.deck["cards"]}
+        ids = {entry["kind"]: entry["id"] for entry in self.deck["cards"]}
+        self.cthulhu, self.counterspell, self.sign = ids["cthulhu"], ids["counterspell"], ids["elder_sign"]
+        self.pile = self._copies("action", "elder_sign")
+        self.random.shuffle(self.pile)
+        self.hands = [[self.counterspell, *(self.pile.pop() for _ in range(4))] for _ in range(players)]
+        self.pile += self._copies("event") + [self.cthulhu] * self.rules["cthulhus"]
+        self.random.shuffle(self.pile)
+        self.first = self.active = self.random.randrange(players)
+        self.discard, self.removed, self.out, self.set_aside, self.moves = [], [], [], [], []
+        self.open, self.direction, self.turn_ending = [], 1, False
+        self.loser = self.winner = self._effect = None
+
+    def record(self):
+        """The set-up, and the moves made so far."""
+        return {
+            "format": 1,
+            "deck": self.deck,
+            "rules": self.rules,
+            "players": list(NAMES[: len(self.hands)]),
+            "first": self.first,
+            "moves": list(self.moves),
+        }
+
+    def counts(self):
+        """The truth about these fields of the view."""
+        return {
+            "phase": self.phase,
+            "active": None if self.over else self.active,
+            "waiting_on": None if self.over else self.open[-1].seat if self.open else self.active,
+            "deck": len(self.pile),
+            "hands": [len(hand) for hand in self.hands],
+            "discard": list(self.discard),
+            "removed": list(self.removed),
+            "out": list(self.out),
+            "loser": self.loser,
+            "winner": self.winner,
+        }
+
+    def next_move(self):
+        """Makes one move with the real cards and returns it. None once the game is over."""
+        if self.over:
+            return None
+        move = self._follow_up() or self._out_of_turn() or self._expected_move()
+        self._settle()
+        self.moves.append(move)
+        return move
+
+    def __iter__(self):
+        return iter(self.next_move, None)
+
+    @property
+    def over(self):
+        return self.loser is not None or self.winner is not None
+
+    @property
+    def phase(self):
+        if self.over:
+            return "over"
+        if self.open:
+            return "cthulhu" if self.open[-1].card == self.cthulhu else "event"
+        return "discard" if self.turn_ending else "turn"
+
+    @property
+    def seats_in(self):
+        return [seat for seat in range(len(self.hands)) if seat not in self.out]
+
+    def can_defend(self, seat):
+        return self.counterspell in self.hands[seat] or self.sign in self.hands[seat]
+
+    def _copies(self, *kinds):
+        return [c["id"] for c in self.deck["cards"] if c["kind"] in kinds for _ in range(c["copies"])]
+
+    def _chance(self, chance):
+        return self.random.random() < chance
+
+    def _after(self, seat):
+        seat = (seat + self.direction) % len(self.hands)
+        return self._after(seat) if seat in self.out else seat
+
+    def _other(self, seat):
+        return self.random.choice([other for other in self.seats_in if other != seat])
+
+    def _actions(self, seat):
+        return [held for held in self.hands[seat] if self.cards[held]["kind"] == "action"]
+
+    def _spare_card(self, seat):
+        return self.random.choice((self.style.keeps_defences and self._actions(seat)) or self.hands[seat])
+
+    def _settle(self):
+        if self.over:
+            return
+        while self.phase == "cthulhu" and self.open[-1].passed.issuperset(self.seats_in):
+            self._shuffle_back(self.open[-1])
+        if self.turn_ending and not self.open and len(self.hands[self.active]) <= 6:
+            self.active, self.turn_ending = self._after(self.active), False
+
+    def _shuffle_back(self, awake):
+        self.open = [each for each in self.open if each is not awake]
+        self.pile.append(self.cthulhu)
+        self.random.shuffle(self.pile)
+
+    def _expected_move(self):
+        if self.phase == "cthulhu":
+            return self._answer(self.open[-1])
+        if self.phase == "event":
+            self.removed.append(self.open.pop().card)
+            return {"type": "resolve"}
+        if self.phase == "discard":
+            return self._lay_down("discard", self.active, self._spare_card(self.active))
+        if (actions := self._actions(self.active)) and self._chance(self.style.plays):
+            return self._lay_down("play", self.active, self.random.choice(actions))
+        self.turn_ending = True
+        return self._draw("end_turn", self.active)
+
+    def _out_of_turn(self):
+        seat = self.random.choice(self.seats_in)
+        if self._chance(self.leaving):
+            return self._put_out("leave", seat)
+        if self._chance(self.style.plays / 4):
+            stars = [held for held in self._actions(seat) if self.cards[held].get("star")]
+            return self._lay_down("play", seat, self.random.choice(stars)) if stars else None
+        return None
+
+    def _answer(self, awake):
+        seat, hand = awake.seat, self.hands[awake.seat]
+        if self.sign in hand and (self.counterspell not in hand or self._chance(self.style.sign_first)):
+            self._lay_down("pass", seat, self.sign)
+            awake.passed.add(seat)
+            awake.seat = self._other(seat) if self.rules["elder_sign"] == "any" else self._after(seat)
+            return {"type": "pass", "seat": seat, "to": awake.seat}
+        if self.counterspell in hand:
+            self._lay_down("counter", seat, self.counterspell)
+            self._shuffle_back(awake)
+            return {"type": "counter", "seat": seat}
+        if self.rules["ending"] == "last_survivor":
+            return self._put_out("lose", seat)
+        self.loser = seat
+        return {"type": "lose", "seat": seat}
+
+    def _put_out(self, move_type, seat):
+        self.set_aside += self.hands[seat]
+        self.hands[seat] = []
+        self.out.append(seat)
+        self.turn_ending |= seat == self.active
+        for awake in [each for each in self.open if each.card == self.cthulhu and each.seat == seat]:
+            self._shuffle_back(awake)
+        if len(self.seats_in) == 1:
+            self.winner = self.seats_in[0]
+        return {"type": move_type, "seat": seat}
+
+    def _lay_down(self, move_type, seat, held):
+        self.hands[seat].remove(held)
+        self.discard.append(held)
+        if move_type == "play":
+            self._cause_effect(seat, held)
+        return {"type": move_type, "seat": seat, "card": held}
+
+    def _draw(self, move_type, seat):
+        top = self.pile.pop()
+        if self.cards[top]["kind"] not in ("cthulhu", "event"):
+            self.hands[seat].append(top)
+            return {"type": move_type, "seat": seat}
+        self.turn_ending |= seat == self.active
+        green = top == self.cthulhu and self.rules["variant"] == "green"
+        self.open.append(_Open(top, self._after(seat) if green else seat))
+        self._cause_effect(seat, top)
+        return {"type": move_type, "seat": seat, "card": top}
+
+    def _cause_effect(self, seat, card_id):
+        effect = self.cards[card_id].get("effect")
+        if self.cards[card_id].get("catch_all"):
+            effect = self.random.choice((*EFFECTS, "discard", None, None, None))
+        self._effect = effect and (effect, seat)
+
+    def _follow_up(self):
+        """The move that the last card's effect causes, if it can happen now."""
+        (effect, seat), self._effect = self._effect or (None, None), None
+        match effect:
+            case "draw" if self.pile:
+                return self._draw("draw", self.random.choice(self.seats_in))
+            case "transfer":
+                return self._transfer(seat, self._other(seat))
+            case "swap":
+                other = self._other(seat)
+                self.hands[seat], self.hands[other] = self.hands[other], self.hands[seat]
+                return {"type": "swap", "seat": seat, "to": other}
+            case "peek" if len(self.pile) >= 3 and self._chance(0.5):
+                self.pile[-3:] = sorted(self.pile[-3:], key=lambda top: top != self.cthulhu)
+                return {"type": "rearrange", "seat": seat, "count": 3}
+            case "shuffle":
+                self.random.shuffle(self.pile)
+                return {"type": "shuffle"}
+            case "reverse":
+                self.direction *= -1
+                return {"type": "reverse"}
+            case "discard" if len(self.hands[other := self._other(seat)]) > self.rules["keep_last_card"]:
+                return self._lay_down("discard", other, self._spare_card(other))
+            case "skip" | "end_turn" if self.phase == "turn" and seat == self.active:
+                self.turn_ending = True
+                return {"type": "skip", "seat": seat} if effect == "skip" else self._draw("end_turn", seat)
+        return None
+
+    def _transfer(self, seat, other):
+        """Mostly a blind theft. Else a gift that all see, a card from the pile, or one into the deck."""
+        source, target, seen = self.random.choice(
+            [(other, seat, False)] * 7
+            + [(seat, other, True), ("discard", seat, True)]
+            + [self.random.choice([(seat, "deck", False), (seat, "deck", True), ("discard", "deck", True)])]
+        )
+        cards = self.discard if source == "discard" else self.hands[source]
+        if not cards:
+            return None
+        moved = self._spare_card(seat) if seen and source == seat else self.random.choice(cards)
+        del cards[len(cards) - 1 - cards[::-1].index(moved)]
+        if target == "deck":
+            self.pile.insert(self.random.randint(0, len(self.pile)), moved)
+        else:
+            self.hands[target].append(moved)
+        return {"type": "transfer", "from": source, "to": target} | ({"card": moved} if seen else {})

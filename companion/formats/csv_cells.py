@@ -1,12 +1,14 @@
 """Single cells, as spreadsheets write them and as they must be written for spreadsheets."""
 
 import re
+from decimal import Decimal
 
 # A spreadsheet would take these for a formula, a number or a date. An apostrophe in front stops that.
 # Text that already looks guarded gets one more, so that taking one off is always right.
 _NEEDS_GUARD = re.compile(r"'*+(?:[=+\-@]|[0-9][0-9 .,/:%-]*+$)")
-# Three digits after the mark are left out: 1.000 is one in some countries and a thousand in others.
-_WHOLE_NUMBER = re.compile(r"[+x×]? ?([0-9]{1,9})(?:[.,](?!000\b)0*)?(?:e\+?00?)? ?[x×]?", re.IGNORECASE)
+# 1.000 is left out: it is one in some countries and a thousand in others.
+_NUMBER = re.compile(r"[+x×]? ?([0-9]{1,9}(?:[.,](?!000\b)[0-9]{0,20})?(?:e\+?0?[0-9])?) ?[x×]?")
+_WIDE_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 
 
 def cell_text(cell: str) -> str:
@@ -16,8 +18,10 @@ def cell_text(cell: str) -> str:
 
 
 def whole_number(text: str) -> int | None:
-    match = _WHOLE_NUMBER.fullmatch(text)
-    return int(match[1]) if match else None
+    if not (match := _NUMBER.fullmatch(text.lower().translate(_WIDE_DIGITS))):
+        return None
+    number = Decimal(match[1].replace(",", "."))
+    return int(number) if number == int(number) else None
 
 
 def written_cell(value: str | int) -> str:

@@ -21,7 +21,7 @@ MAX_TITLE_LINES = 30
 NAME_IN = "name:"
 """With a language code after it, the heading of the names in that language."""
 
-_SEPARATOR_LINE = re.compile(r'\s*"?sep=([^\w"\n])', re.IGNORECASE)
+_SEPARATOR_LINE = re.compile(r'\s*"?sep=([^\w"\n\0 ])', re.IGNORECASE)
 _LONGEST_HEADING = 40
 
 

@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.engine.cards import MAX_KINDS, MAX_NAME, Card, Deck
+from companion.engine.cards import MAX_KINDS, MAX_NAME, SINGLE_KINDS, Card, Deck
 from companion.engine.refusal import malformed
 from companion.formats.card_ids import new_card_id
 from companion.formats.csv_card import card_from_row
@@ -68,7 +68,8 @@ def _stated_total(row: Row) -> str | None:
 
 def _is_remark(row: Row, *, below_total: bool) -> bool:
     """Elsewhere a lone cell could be a card whose copies were forgotten, so it is not passed over."""
-    if not any(cell for column, cell in row.fields.items() if column != "deck_name"):
+    # Rows of dashes rule a table off.
+    if not any(cell.strip("-=_:") for column, cell in row.fields.items() if column != "deck_name"):
         return True
     if word(row["kind"]) in KIND_WORDS or whole_number(row["copies"]) is not None:
         return False
@@ -101,6 +102,8 @@ def _with_ids(cards: list[Card]) -> tuple[Card, ...]:
     taken = {card.id for card in cards}
     complete = []
     for card in cards:
-        complete.append(card if card.id else replace(card, id=new_card_id(card.name, taken)))
+        # A box has one Cthulhu entry, so "Red Cthulhu" can have the usual id too.
+        name = card.kind if card.kind in SINGLE_KINDS else card.name
+        complete.append(replace(card, id=card.id or new_card_id(name, taken)))
         taken.add(complete[-1].id)
     return tuple(complete)

@@ -20,8 +20,10 @@ from companion.formats.lines import at_line
 
 MAX_BYTES = 1024 * 1024
 
-# A title such as "[Draft] Our box" is no JSON.
-_JSON_START = re.compile(r"\s*+(?:\{|\[(?!\w))")
+# A title such as "[Draft] Our box" is no JSON. A comment before JSON is best refused as JSON.
+_JSON_START = re.compile(r"(?:\s|//.*+)*+(?:\{|\[(?!\w))")
+# Text that is copied from a chat brings these lines along.
+_CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -31,7 +33,7 @@ def read_deck(data: bytes | str, name: str = "") -> Deck:
         raise malformed("A deck file can be at most 1 MB.")
     if isinstance(data, bytes) and data.startswith(_WORKBOOK_STARTS):
         raise malformed("This is a spreadsheet’s own file. Save it as CSV, or paste its cells.")
-    text = decoded(data)
+    text = _CODE_FENCE.sub("", decoded(data))
     deck = _deck_from_json_text(text) if _JSON_START.match(text) else deck_from_csv(text)
     return Deck(deck.name or "".join(filter(str.isprintable, name))[:MAX_NAME].strip(), deck.cards)
 

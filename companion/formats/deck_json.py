@@ -92,6 +92,9 @@ def deck_to_json(deck: Deck) -> dict[str, Any]:
 
 def _card_to_json(card: Card) -> dict[str, Any]:
     fields: dict[str, Any] = msgspec.to_builtins(card)
+    if card.names:
+        fields["names"] = dict(sorted(card.names.items()))
+    # The reader would otherwise go by the name.
     if _is_named_like_a_catch_all(card.name):
         fields["catch_all"] = card.catch_all
     return fields

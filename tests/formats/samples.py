@@ -1,0 +1,97 @@
+"""A made-up box, as a file and as cards, and generators of others."""
+
+import pytest
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from companion.engine.cards import EFFECTS, MAX_COPIES, MAX_NAME, MAX_TEXT, SINGLE_KINDS, Card, Deck
+from companion.engine.named_cards import COUNTERSPELL, CTHULHU, DAGON, ELDER_SIGN, NAMED_CARDS, STARGATE
+from companion.engine.refusal import Refusal
+from companion.formats.deck_checks import comparable
+
+ROWS = [
+    ["name", "kind", "copies", "star"],
+    ["Cthulhu", "cthulhu", "2", ""],
+    ["Counterspell", "counterspell", "7", ""],
+    ["Elder Sign", "elder_sign", "5", ""],
+    ["Stargate", "event", "3", ""],
+    ["Dagon", "action", "8", "no"],
+    ["Cœur brisé", "action", "20", "yes"],
+]
+DECK = Deck(
+    "",
+    (
+        replace(CTHULHU, copies=2),
+        replace(COUNTERSPELL, copies=7),
+        replace(ELDER_SIGN, copies=5),
+        replace(STARGATE, copies=3),
+        replace(DAGON, copies=8),
+        Card("coeur-brise", "action", "Cœur brisé", 20, star=True),
+    ),
+)
+
+
+def table(rows=ROWS, separator=",", end="\n"):
+    return "".join(separator.join(row) + end for row in rows)
+
+
+CSV = table()
+
+
+def with_cards(*cards):
+    return Deck("", DECK.cards + cards)
+
+
+def refusal_of(read, data):
+    with pytest.raises(Refusal) as caught:
+        read(data)
+    assert caught.value.code == "malformed"
+    return str(caught.value)
+
+
+def examples(count):
+    return settings(max_examples=count, deadline=None, suppress_health_check=[HealthCheck.too_slow])
+
+
+AWKWARD = [
+    "=1+1", "+2", "-", "@home", "'", "'=1", "''@", "'Tis", "007", "1/2", "Total", "Summe: 45", "# one", "```",
+    'a "b", c; d', '"', "a;=1", "a  b", "a\xa0b", "e\u0301", "name", "sep=;", "{", "Ω|", "TRUE", "\ufeffa",
+]  # fmt: skip
+USUAL = [name for card in NAMED_CARDS for name in (card.name, *card.names.values())]
+
+
+def texts(most):
+    letters = st.characters(categories=("L", "M", "N", "P", "S", "Zs"))
+    some = st.text(letters, min_size=1, max_size=8).map(str.strip).filter(bool)
+    return st.sampled_from([*AWKWARD, *USUAL, "é" * most]) | some
+
+
+NAMES = texts(MAX_NAME)
+_DETAILS = st.fixed_dictionaries(
+    {"copies": st.integers(1, MAX_COPIES)},
+    optional={
+        "star": st.booleans(),
+        "catch_all": st.booleans(),
+        "effect": st.sampled_from(EFFECTS),
+        "text": texts(MAX_TEXT),
+        "names": st.dictionaries(st.sampled_from(["en", "fr", "de", "pt-BR"]), NAMES, max_size=2),
+    },
+)
+
+
+@st.composite
+def decks(draw):
+    kinds = [*SINGLE_KINDS, *draw(st.lists(st.sampled_from(["event", "action"]), max_size=3))]
+    size = {"min_size": len(kinds), "max_size": len(kinds)}
+    ids = draw(st.lists(NAMES, unique=True, **size))
+    names = draw(st.lists(NAMES, unique_by=comparable, **size))
+    cards = [Card(*each, **draw(_DETAILS)) for each in zip(ids, kinds, names, strict=True)]
+    return Deck(draw(st.just("") | NAMES), tuple(draw(st.permutations(cards))))
+
+
+JSON_VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers(-2, 9) | st.integers() | st.floats() | st.text(max_size=5),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=5), inner, max_size=3),
+    max_leaves=5,
+)

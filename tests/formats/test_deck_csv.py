@@ -1,0 +1,135 @@
+"""Deck lists as people save them."""
+
+from itertools import permutations
+
+import pytest
+from msgspec.structs import replace
+
+from companion.engine.cards import Card
+from companion.engine.named_cards import OTHER_CARD, OTHER_EVENT
+from companion.formats.deck_file import read_deck
+from tests.formats.samples import CSV, DECK, ROWS, table, with_cards
+
+FRENCH = """Nom;Type;Quantité;Étoile
+Cthulhu;;2;
+contre sort;Contre-sort;7;
+Signe des Anciens;;5;
+Stargate;Évènement;3;
+Dagon;;8;FAUX
+Cœur brisé;Action;20,0;VRAI
+"""
+GERMAN = """Anzahl\tStern\tKarte\tArt
+2\t\tCthulhu
+7\t\tGegenzauber\t
+5\t\tÄlteres Zeichen\tÄlteres Zeichen
+3\t\tSternentor\tEreignis
+8\tFALSCH\tDagon\tAktion
+20\tWAHR\tCœur brisé\tAktion
+"""
+SAME_DECK = {
+    "French": FRENCH,
+    "German": GERMAN,
+    "capitals": CSV.upper().replace("CŒUR BRISÉ", "Cœur brisé"),
+    "sep line": "sep=;\n" + table(separator=";"),
+    "quoted sep line": '"sep=,"\n' + CSV,
+    "sep line with an unusual separator": "sep=^\n" + table(separator="^"),
+    "stray spaces": table(separator=" \xa0,  ", end=" \n "),
+    "doubled space in a name": CSV.replace("Cœur ", "Cœur \xa0"),
+    "accents stored apart": CSV.replace("é", "e\u0301"),
+    "quoted cells": table([[f'"{cell}"' for cell in row] for row in ROWS], ", "),
+    "empty rows": "\n,,,\n" + table(end="\n\n , ,,\n"),
+    "empty columns": table([["", *row, "", ""] for row in ROWS]),
+    "short rows": CSV.replace(",\n", "\n"),
+    "no last line end": CSV.rstrip(),
+    "title": "Our box; counted twice\n\n" + CSV,
+    "title with a lone quotation mark": '"Our box,,,\n' + CSV,
+    "title in brackets": "[Draft] Our box\n" + CSV,
+    "total": CSV + "Total,,45,\n",
+    "total in the kind column": CSV + ",TOTAL:,45.0,\n",
+    "total in one cell": CSV + "Total: 45 cards\n",
+    "total beside its label": GERMAN + "Gesamt\t45\n",
+    "total without a label": CSV + ",,45,\n",
+    "total without a figure": FRENCH + "Total général;;;\n",
+    "remark below the total": CSV + "Summe,,45\nCounted on Sunday\n",
+    "comment": CSV.replace("Dagon", "# the actions, at last\nDagon"),
+    "repeated heading": table([*ROWS[:3], ROWS[0], *ROWS[3:]]),
+    "unknown column": table([[*row, '"a\nb"' if index else "Notes"] for index, row in enumerate(ROWS)]),
+    "vague heading beside a plain one": table([[str(n or "Number"), *row] for n, row in enumerate(ROWS)]),
+    "one card in two piles": CSV.replace(",7,", ",4,") + "Gegenzauber,,3\n",
+    "Markdown table": table([["", *row, ""] for row in (ROWS[0], ["---"] * 4, *ROWS[1:])], " | "),
+    "code fence": f"```csv\n{CSV}```\n",
+}
+
+
+@pytest.mark.parametrize("text", SAME_DECK.values(), ids=SAME_DECK)
+def test_an_ordinary_variation_gives_the_same_deck(text):
+    assert read_deck(text) == DECK
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+def test_encoding_separator_and_line_end_do_not_matter(encoding):
+    for separator in ",;\t":
+        for end in ("\n", "\r\n", "\r", "\r\r\n"):
+            assert read_deck(table(ROWS, separator, end).encode(encoding)) == DECK
+
+
+def test_a_file_may_mix_utf8_and_windows_lines():
+    heading, rest = FRENCH.split("\n", 1)
+    assert read_deck(heading.encode("cp1252") + b"\n" + rest.encode()) == DECK
+
+
+def test_columns_stand_in_any_order():
+    for order in permutations(range(4)):
+        assert read_deck(table([[row[index] for index in order] for row in ROWS])) == DECK
+
+
+@pytest.mark.parametrize("seven", ["7.0", '"7,00"', "7.", "07", "+7", "7x", "×7", "0.7E+01", "'7", "７"])
+def test_a_whole_number_has_many_spellings(seven):
+    assert read_deck(CSV.replace("7", seven)) == DECK
+
+
+@pytest.mark.parametrize(
+    ("yes", "no"),
+    [("TRUE", "FALSE"), ("Oui", "Non"), ("ja", "nein"), ("1", "0"), ("1.0", "0.0"), ("x", ""), ("*", "-")],
+)
+def test_a_star_has_many_spellings(yes, no):
+    assert read_deck(CSV.replace(",no", f",{no}").replace(",yes", f",{yes}")) == DECK
+
+
+def test_the_named_cards_need_only_name_and_copies():
+    assert read_deck(table([[row[0], row[2]] for row in ROWS[:-1]])).cards == DECK.cards[:-1]
+
+
+def test_the_catch_alls_are_known_by_name_and_the_hand_one_has_a_star():
+    deck = read_deck(CSV + "Andere Karte,,9\nAnother Event,,1\n")
+    assert deck == with_cards(replace(OTHER_CARD, copies=9), replace(OTHER_EVENT, copies=1))
+    assert not read_deck(CSV + "Another card,,9,no\n").by_id["other"].star
+
+
+def test_a_row_with_a_kind_is_a_card_whatever_its_name_and_even_without_copies_in_the_box():
+    assert read_deck(CSV + "Total,action,45\n#1,event,0\n") == with_cards(
+        Card("total", "action", "Total", 45), Card("1", "event", "#1", 0)
+    )
+
+
+def test_the_owner_may_give_stargate_another_kind():
+    assert read_deck(CSV.replace("event", "action")).by_id["stargate"].kind == "action"
+
+
+def test_the_one_cthulhu_has_the_usual_id_under_any_name():
+    cthulhu = read_deck(CSV.replace("Cthulhu", "Red Cthulhu")).cthulhu
+    assert (cthulhu.id, cthulhu.name) == ("cthulhu", "Red Cthulhu")
+
+
+@pytest.mark.parametrize(
+    ("cell", "effect", "text"),
+    [("", None, ""), ("Mélanger", "shuffle", ""), ("Pick someone", "draw", "Pick someone")],
+)
+def test_an_effect_column_holds_an_effect_or_none_or_a_reminder(cell, effect, text):
+    dagon = read_deck(CSV.replace("star\n", "star,Effet\n").replace(",no", f",no,{cell}")).by_id["dagon"]
+    assert (dagon.effect, dagon.text) == (effect, text)
+
+
+def test_an_id_that_the_file_gives_is_not_made_up_for_another_card():
+    deck = read_deck(CSV.replace("star\n", "star,id\n") + "Fish,action,1,,dagon\n")
+    assert [card.name for card in map(deck.by_id.get, ("dagon", "dagon-2"))] == ["Fish", "Dagon"]

@@ -1,0 +1,107 @@
+"""Round trips, and input that is no deck at all."""
+
+import csv
+import io
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from companion.engine.cards import MAX_NAME, Card, Deck, checked_deck
+from companion.engine.refusal import Refusal
+from companion.formats.deck_file import read_deck, write_csv, write_json
+from companion.formats.deck_json import deck_to_json
+from tests.formats.samples import AWKWARD, CSV, DECK, decks, examples, with_cards
+
+
+def cells(data, separator=","):
+    return list(csv.reader(io.StringIO(data.decode("utf-8-sig")), delimiter=separator))
+
+
+@examples(80)
+@given(decks(), st.sampled_from(",;"))
+def test_a_round_trip_loses_nothing(deck, separator):
+    assert read_deck(write_csv(deck, separator)) == deck
+    assert read_deck(write_json(deck)) == deck
+
+
+@pytest.mark.parametrize("text", AWKWARD)
+def test_awkward_text_comes_back_and_is_never_a_formula(text):
+    deck = Deck(text, (*DECK.cards, Card(text, "action", text, 1, text=text, names={"fr": text})))
+    data = write_csv(deck)
+    assert read_deck(data) == deck
+    assert not any(cell.startswith(tuple("=+-@")) for row in cells(data) for cell in row)
+
+
+def test_an_export_has_the_marks_that_spreadsheets_need():
+    data = write_csv(with_cards(Card("1-1", "action", "=1+1", 1), Card("a-1", "event", "a;=1", 1)))
+    assert data.startswith(b"\xef\xbb\xbfname,kind,copies,star\r\n")
+    assert data.endswith(b'\'=1+1,action,1,no\r\n"a;=1",event,1,no\r\n')
+
+
+@pytest.mark.parametrize(
+    ("change", "extra"),
+    [
+        ({}, []),
+        ({"id": "x"}, ["id", "name:de", "name:fr"]),
+        ({"catch_all": True}, ["catch_all"]),
+        ({"effect": "peek"}, ["effect"]),
+        ({"text": "Look"}, ["text"]),
+        ({"names": {"es": "Corazón"}}, ["name:es"]),
+    ],
+)
+def test_an_export_has_extra_columns_only_when_it_needs_them(change, extra):
+    deck = Deck("", (*DECK.cards[:-1], replace(DECK.cards[-1], **change)))
+    assert cells(write_csv(deck))[0] == ["name", "kind", "copies", "star", *extra]
+
+
+@pytest.mark.parametrize("write", [write_csv, write_json])
+def test_the_offered_name_counts_only_if_the_file_has_none(write):
+    assert read_deck(write(DECK), "Offered").name == "Offered"
+    assert read_deck(write(Deck("Own", DECK.cards)), "Offered").name == "Own"
+
+
+def test_an_unfit_offered_name_is_trimmed_and_does_not_refuse_the_file():
+    assert read_deck(CSV, "\x1b" + "n" * 200).name == "n" * MAX_NAME
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_deck_or_a_record_saved_on_windows_gives_its_deck(encoding):
+    for value in (deck_to_json(DECK), {"format": 1, "deck": deck_to_json(DECK), "moves": []}):
+        text = json.dumps(value, indent=1, ensure_ascii=False).replace("\n", "\r\n")
+        assert read_deck(text.encode(encoding)) == DECK
+
+
+def assert_deck_or_refusal(data):
+    try:
+        deck = read_deck(data)
+    except Refusal as refusal:
+        assert refusal.code == "malformed"
+        assert str(refusal).isprintable()
+        assert len(str(refusal)) < 1000
+    else:
+        assert read_deck(write_json(checked_deck(deck))) == deck
+
+
+@examples(200)
+@given(st.binary() | st.text(st.characters(exclude_categories=())))
+def test_anything_gives_a_deck_or_a_refusal(data):
+    assert_deck_or_refusal(data)
+
+
+RICH = Deck("Box", (*DECK.cards, Card("x", "event", "=1", 1, catch_all=True, text="a, b")))
+FILES = [CSV.encode() + b"Total,,45\n", ("sep=,\n" + CSV).encode("utf-16"), write_csv(RICH), write_json(RICH)]
+PIECES = st.binary(max_size=3) | st.sampled_from([bytes([byte]) for byte in b'",;\t\r\n\0{}[]:\\-.09 '])
+
+
+@examples(400)
+@given(
+    st.sampled_from(FILES), st.lists(st.tuples(st.integers(0, 1500), st.integers(0, 4), PIECES), max_size=3)
+)
+def test_a_damaged_file_gives_a_deck_or_a_refusal(data, edits):
+    for place, cut, piece in edits:
+        place %= len(data)
+        data = data[:place] + piece + data[place + cut :]
+    assert_deck_or_refusal(data)

@@ -1,0 +1,130 @@
+"""A refused file is told its line, its value and the cause."""
+
+import json
+
+import pytest
+
+from companion.engine.cards import MAX_KINDS
+from companion.formats.csv_table import MAX_LINES
+from companion.formats.deck_file import MAX_BYTES, read_deck, write_json
+from tests.formats.samples import CSV, DECK, refusal_of
+
+JSON = write_json(DECK).decode()
+
+
+def headed(columns):
+    return CSV.replace("star\n", f"star,{columns}\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "value", "cause"),
+    [
+        *[
+            (CSV.replace(",8,", f",{copies},"), 6, copies, "whole number from 0 to 999")
+            for copies in ("2.5", "-1", "1000", "1.000", "many", "NaN", "9" * 50)
+        ],
+        (CSV.replace(",8,", ",,"), 6, "Dagon", "whole number"),
+        (CSV.replace(",2,", ",0,"), 2, "not 0", "from 1 to 999"),
+        (CSV + "Fish,action,2,5\n", 8, '"5"', "yes or no"),
+        (CSV + "Fish,spell,2\n", 8, "spell", "not a kind"),
+        (CSV + "Fish,,2\n", 8, "Fish", "needs a kind"),
+        (CSV + "Fish\n", 8, "Fish", "needs a kind"),
+        (CSV + ",action,2\n", 8, "action", "no name"),
+        (CSV + "Sternentor,action,2\n", 8, "Stargate", "but “event” on line 5"),
+        (CSV + "CŒUR BRISE,event,2\n", 8, "CŒUR BRISE", "but “action” on line 7"),
+        (CSV + "Dagon,action,2,yes\n", 8, "Dagon", "also on line 6"),
+        (CSV + "Green Cthulhu,cthulhu,2\n", 8, "Green Cthulhu", "as is line 2"),
+        (CSV.replace("elder_sign", "action"), 4, "action", "is of kind “elder_sign”"),
+        (CSV + "Total,,44\n", 8, "44", "add up to 45"),
+        (CSV + "Total: 44\n", 8, "44", "add up to 45"),
+        (CSV + ",,44\n", 8, "44", "add up to 45"),
+        (CSV + "Total,,45\nFish,action,1\n", 8, "45", "add up to 46"),
+        (CSV + "Fish,action,2,no,chips\n", 8, "chips", "in no column"),
+        (CSV + "Fi\x1bsh,action,2\n", 8, "Fi\\u001bsh", "control character"),
+        (CSV + "F" * 81 + ",action,2\n", 8, "FFF", "80 characters"),
+        (headed("notes").replace(",no\n", ',no,"oops\n'), 6, "oops", "never closed"),
+        (headed("id") + "Fish,action,1,,a\nChips,action,1,,a\n", 9, "“a”", "Two cards"),
+        (headed("id") + "Dagon,event,1,,a\n", 8, "Dagon", "but “action” on line 6"),
+        (headed("deck_name") + ",,,,Mine\n,,,,Yours\n", 9, "Yours", "two names"),
+        (headed("Anzahl"), 1, "Anzahl", "mean the same"),
+        (CSV.replace("star\n", "stra\n"), 1, "stra", "Did you mean “star”"),
+        ("Our box\n" + CSV.replace("copies", "heaps"), 2, "heaps", "not a heading"),
+        (CSV.split("\n", 1)[1], 1, "Cthulhu", "not a heading"),
+        ("sep=,\r\nOur box\r\n\r\n" + CSV + '"Two\nlines",action,1\nFish,spell,1', 13, "spell", "not a kind"),
+    ],
+    ids=lambda value: str(value)[-24:],
+)
+def test_a_faulty_list_is_refused_with_line_value_and_cause(text, line, value, cause):
+    sentence = refusal_of(read_deck, text)
+    assert sentence.startswith(f"Line {line}: ")
+    assert value in sentence
+    assert cause in sentence
+
+
+@pytest.mark.parametrize("in_record", [False, True])
+@pytest.mark.parametrize(
+    ("good", "bad", "cause"),
+    [
+        ('"copies": 8', '"copies": 2.5', "whole number, not 2.5"),
+        ('"copies": 8', '"copies": 1000', "0 to 999, not 1000"),
+        ('"copies": 8', '"copies": NaN', "no value NaN"),
+        ('"copies": 2,', '"copies": 0,', "1 to 999, not 0"),
+        ('"copies": 8', '"copies": 8, "copies": 9', "given twice"),
+        ('"kind": "event"', '"kind": "spell"', 'not "spell"'),
+        ('"kind": "event"', '"kind":  "cthulhu"', "Count them together"),
+        ('"id": "dagon"', '"id":  "stargate"', "Two cards have the id “stargate”"),
+        ('"star": true', '"star": "maybe"', 'not "maybe"'),
+        ('"name": ""', '"name": 123', "not 123"),
+    ],
+)
+def test_a_faulty_json_deck_is_refused_with_line_value_and_cause(good, bad, cause, in_record):
+    text = JSON.replace('"copies": 2\n', '"copies": 2, "text": "a, [b]: {c"\n').replace(good, bad)
+    text = f'{{"players": ["a", "b"],\n"deck":\n{text}}}' if in_record else text
+    line = text[: text.index(bad)].count("\n") + 1
+    sentence = refusal_of(read_deck, text.replace("\n", "\r\n").encode("utf-16"))
+    assert sentence.startswith(f"Line {line}: ")
+    assert cause in sentence
+
+
+def test_a_missing_json_field_is_blamed_on_the_line_of_its_card():
+    text = '{"cards": [\n{"id": "a", "kind": "event", "name": "A", "copies": 1},\n{\n"id": "b"}]}'
+    assert refusal_of(read_deck, text).startswith("Line 3: “kind”")
+
+
+def test_one_name_cannot_have_two_kinds_in_json_either():
+    assert "but “event” on line" in refusal_of(read_deck, JSON.replace('"Dagon"', '"Sternentor"'))
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (CSV.replace("Cthulhu,cthulhu,2,\n", ""), "line 2 to line 6 there is no card of kind “cthulhu”"),
+        (CSV.replace("Elder Sign,elder_sign,5,\n", ""), "no card of kind “elder_sign”"),
+        (b"", "no cards"),
+        ("name,copies\n", "no cards"),
+        (json.dumps({"cards": []}), "no cards"),
+        ("// ours\n" + JSON, "not valid JSON: see line 1"),
+        (JSON.replace('"Dagon"', '"Dagon", "names": {"French": "D"}'), "not a language code"),
+        (headed(",".join(f"name:a{c}" for c in "abcdefghijk")), "at most 10 languages"),
+        (b"PK\x03\x04", "Save it as CSV"),
+        (b"\x81\x8d\x8f", "not text"),
+        (CSV + "\n" * MAX_LINES + "Total", "at most 5000 lines"),
+        (CSV + "x" * 200_000, "far too long"),
+    ],
+    ids=lambda value: str(value)[-24:],
+)
+def test_a_fault_of_the_whole_file_is_named(data, cause):
+    assert cause in refusal_of(read_deck, data)
+
+
+def test_a_deck_may_have_200_kinds_and_no_more():
+    full = CSV + "".join(f"Card {n},action,999\n" for n in range(MAX_KINDS - len(DECK.cards)))
+    assert len(read_deck(full).cards) == MAX_KINDS
+    assert refusal_of(read_deck, full + "Fish,action,1").startswith("Line 202: A deck can have at most 200")
+
+
+def test_a_file_may_have_one_megabyte_and_no_more():
+    full = CSV.encode().ljust(MAX_BYTES)
+    assert read_deck(full) == DECK
+    assert "1 MB" in refusal_of(read_deck, full + b" ")
+    assert "1 MB" in refusal_of(read_deck, full.decode() + " ")

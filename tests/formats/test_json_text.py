@@ -1,0 +1,71 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from companion.engine.refusal import Refusal
+from companion.formats.json_text import MAX_DEPTH, as_integer, as_object, as_text, parse_json, shown
+from tests.formats.samples import examples, refusal_of
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+def test_json_reads_as_any_editor_saves_it(encoding):
+    assert parse_json('{\r\n"name": "Zoë €"\r\n}\r\n\x1a'.encode(encoding)) == {"name": "Zoë €"}
+
+
+def test_nesting_is_limited_but_brackets_in_text_do_not_count():
+    deepest = "[" * MAX_DEPTH + '"[[\\"[["' + "]" * MAX_DEPTH
+    assert parse_json(deepest) == json.loads(deepest)
+    for text in (f"[{deepest}]", '{"a":' * 100_000):
+        assert "20 levels deep" in refusal_of(parse_json, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{"a": 1,\r"b" 2}', "line 2, column 5"),
+        ("", "line 1, column 1"),
+        ('["NaN",\n-Infinity]', "Line 2: JSON has no value -Infinity"),
+        ('[{"a": 1},\n{"a": 1,\n"a": 2}]', 'Line 3: The field "a" is given twice'),
+        ("1" * 5000, "too long"),
+        (b"\xff\xfe{", "not text"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_bad_json_is_refused_with_its_cause(text, cause):
+    assert cause in refusal_of(parse_json, text)
+
+
+@examples(200)
+@given(st.lists(st.sampled_from([*'[]{},:"\\ \n1-', '"a"', '"a":', "NaN", "null"])).map("".join))
+def test_json_is_read_as_the_standard_parser_reads_it_or_refused(text):
+    try:
+        value = parse_json(text)
+    except Refusal as refusal:
+        assert "line" in str(refusal).lower()
+    else:
+        assert value == json.loads(text)
+
+
+@pytest.mark.parametrize("value", [True, 1.5, "1", None, float("inf"), float("nan"), 10**10])
+def test_only_a_modest_whole_number_is_an_integer(value):
+    assert "whole number" in refusal_of(lambda each: as_integer(each, "seat"), value)
+
+
+@pytest.mark.parametrize("value", ["a\nb", "\x1b[2J", "\ud800", "a\u202eb"], ids=ascii)
+def test_text_that_could_garble_a_screen_is_refused_and_quoted_safely(value):
+    sentence = refusal_of(lambda each: as_text(each, "name", 80), value)
+    assert "control character" in sentence
+    assert sentence.isprintable()
+
+
+def test_a_quoted_value_is_short():
+    assert len(shown("x" * 10_000)) == 60
+
+
+def test_an_unknown_field_is_kept_unless_it_looks_like_a_slip():
+    assert as_object({"colour": 1}, "card", ["copies"]) == {"colour": 1}
+    assert "“copies”" in refusal_of(
+        lambda each: as_object(each, "card", ["copies"]), {"copys": 1, "Copies": 1}
+    )

@@ -74,7 +74,10 @@ def _is_remark(row: Row, *, below_total: bool) -> bool:
     if word(row["kind"]) in KIND_WORDS or whole_number(row["copies"]) is not None:
         return False
     filled = list(filter(None, row.cells))
-    return filled[0].startswith("#") or (below_total and len(filled) == 1)
+    if len(filled) == 1:
+        return below_total or filled[0].startswith("#")
+    # Without the space it could be a card's row that starts with an error such as #REF!.
+    return filled[0].startswith("# ")
 
 
 def _add(entries: dict[tuple[str, str], _Entry], line: int, card: Card) -> None:

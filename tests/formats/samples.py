@@ -1,5 +1,7 @@
 """A made-up box, as a file and as cards, and generators of others."""
 
+import unicodedata
+
 import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
@@ -48,6 +50,12 @@ def refusal_of(read, data):
         read(data)
     assert caught.value.code == "malformed"
     return str(caught.value)
+
+
+def assert_fit_to_show(refusal):
+    sentence = str(refusal)
+    assert len(sentence) < 1000
+    assert not {"Cc", "Cs"} & set(map(unicodedata.category, sentence))
 
 
 def examples(count):

@@ -13,7 +13,7 @@ from companion.engine.cards import MAX_NAME, Card, Deck, checked_deck
 from companion.engine.refusal import Refusal
 from companion.formats.deck_file import read_deck, write_csv, write_json
 from companion.formats.deck_json import deck_to_json
-from tests.formats.samples import AWKWARD, CSV, DECK, decks, examples, with_cards
+from tests.formats.samples import AWKWARD, CSV, DECK, assert_fit_to_show, decks, examples, with_cards
 
 
 def cells(data, separator=","):
@@ -79,8 +79,7 @@ def assert_deck_or_refusal(data):
         deck = read_deck(data)
     except Refusal as refusal:
         assert refusal.code == "malformed"
-        assert str(refusal).isprintable()
-        assert len(str(refusal)) < 1000
+        assert_fit_to_show(refusal)
     else:
         assert read_deck(write_json(checked_deck(deck))) == deck
 

@@ -29,6 +29,7 @@ def headed(columns):
         (CSV + "Fish,spell,2\n", 8, "spell", "not a kind"),
         (CSV + "Fish,,2\n", 8, "Fish", "needs a kind"),
         (CSV + "Fish\n", 8, "Fish", "needs a kind"),
+        ("copies,name\n#REF!,Dagon\n", 2, "#REF!", "whole number"),
         (CSV + ",action,2\n", 8, "action", "no name"),
         (CSV + "Sternentor,action,2\n", 8, "Stargate", "but “event” on line 5"),
         (CSV + "CŒUR BRISE,event,2\n", 8, "CŒUR BRISE", "but “action” on line 7"),

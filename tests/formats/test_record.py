@@ -13,7 +13,7 @@ from companion.engine.setup import Rules
 from companion.formats.deck_json import deck_to_json
 from companion.formats.json_text import parse_json
 from companion.formats.record import MOVE_FIELDS, move_from_json, record_to_json, replay
-from tests.formats.samples import DECK, JSON_VALUES, examples, refusal_of
+from tests.formats.samples import DECK, JSON_VALUES, assert_fit_to_show, examples, refusal_of
 
 RECORD = {
     "format": 1,
@@ -114,10 +114,10 @@ def assert_replayed_or_refused(record):
         result = replay(record)
     except Refusal as refusal:
         assert refusal.code == "malformed"
-        assert str(refusal).isprintable()
+        assert_fit_to_show(refusal)
     else:
         assert result.games[-1].version == len(result.moves)
-        assert str(result.refusal).isprintable()
+        assert_fit_to_show(result.refusal)
 
 
 def paths(value):

@@ -11,10 +11,7 @@ Weights = tuple[float, ...]
 
 MOST_SIGNS = 4
 # How likely a player with both defences is to spend the Counterspell.
-COUNTERS_WITH_A_SIGN = 0.45
-# 1: a player who lays down another card would have done so with any hand that allows it.
-# 0: the card was picked at random.
-KEEPS_SIGNS = 0.8
+COUNTERS_WITH_A_SIGN = 0.3
 
 
 def random_hand(cards: int) -> Weights:
@@ -28,16 +25,13 @@ def after_gaining(weights: Weights, bias: float = 1.0) -> Weights:
 
 
 def after_showing_a_sign(weights: Weights, hidden: int) -> Weights:
-    return (
-        _rescaled(weights[1 : hidden + 1])
-        if any(weights[1 : hidden + 1])
-        else random_hand(max(0, hidden - 1))
-    )
+    others = weights[1 : hidden + 1]
+    return _rescaled(others) if any(others) else random_hand(max(0, hidden - 1))
 
 
 def after_showing_another_card(weights: Weights, hidden: int) -> Weights:
-    kept = enumerate(weights[: max(1, hidden)])
-    return _rescaled([weight * (1 - (1 - KEEPS_SIGNS) * signs / max(1, hidden)) for signs, weight in kept])
+    """People keep their defences, so this only proves that not every hidden card was an Elder Sign."""
+    return weights[: max(1, hidden)]
 
 
 def after_countering(weights: Weights) -> Weights:

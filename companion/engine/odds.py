@@ -1,16 +1,20 @@
 """The chances that a table shows. docs/odds.md explains them."""
 
+import math
 from collections.abc import Sequence
 
 from msgspec import Struct
 
+from companion.engine import choices
 from companion.engine.belief import Belief
-from companion.engine.choices import chance_exponents
 from companion.engine.state import Awakening, State
 from companion.engine.whereabouts import DECK, TINY, Whereabouts
 
 Top = Sequence[str | None]
 """Cards seen on top of the deck, topmost first. None is some hand card."""
+
+# Keeps an uncertain chance from rounding to 1.
+_LEAST = 1e-12
 
 
 class Odds(Struct, frozen=True):
@@ -40,20 +44,28 @@ def odds_of(state: State, belief: Belief, top: Top = ()) -> Odds:
             pool[card] -= 1
     for stray in belief.strays:
         pool[stray.card] -= 1
-    slots = cards.pool_slots()
-    chances = _next_card(state, cards, pool, slots[DECK], top)
+    hands = _Hands(cards, pool)
+    chances = _next_card(state, cards, pool, hands.slots[DECK], top)
     within = _cthulhu_within(deck.cthulhu.id, state.cthulhus_in_deck, state.deck, top)
-    can_defend, estimate, holds = _defences(state, belief, cards, pool, slots)
+    spell, sign = deck.counterspell.id, deck.elder_sign.id
+    can_defend = tuple(
+        0.0 if seat in state.out else _complement(hands.lacks(seat, (spell, sign)))
+        for seat in range(len(state.hands))
+    )
+    # Last, since it changes `cards`: the record's formulas do not use what a loss proves.
+    lacking = _estimates(state, belief, hands)
     return Odds(
         next=chances,
         cthulhu_within=within[1:],
         can_defend=can_defend,
         event=_next_event(state, chances),
         cthulhu_before_turn=_before_turn(state, within),
-        defence_estimate=estimate,
+        defence_estimate=tuple([_complement(lacks[spell] * lacks[sign]) for lacks in lacking]),
         known=belief.known[:DECK],
         reliable=state.stacked <= len(top),
-        holds=holds,
+        holds=tuple(
+            [{spell: _complement(lacks[spell]), sign: _complement(lacks[sign])} for lacks in lacking]
+        ),
     )
 
 
@@ -114,56 +126,48 @@ def _before_turn(state: State, within: tuple[float, ...]) -> tuple[float, ...]:
     return tuple(chances)
 
 
-def _defences(
-    state: State, belief: Belief, cards: Whereabouts, pool: dict[str, int], slots: list[float]
-) -> tuple[tuple[float, ...], tuple[float, ...], tuple[dict[str, float], ...]]:
-    """`can_defend`, `defence_estimate` and `holds`."""
+class _Hands:
+    """The chances that hands lack certain kinds of card."""
+
+    def __init__(self, cards: Whereabouts, pool: dict[str, int]) -> None:
+        self.cards, self.pool, self.slots = cards, pool, cards.pool_slots()
+        # Drifted counts can hold more cards than exist. The extra slots are then no defences.
+        self.unseen = max(sum(pool.values()), round(sum(self.slots)))
+        # Counting proves that a hand holds a pool card only while its number of pool cards is certain.
+        self.least = TINY if cards.strays or self.unseen > sum(pool.values()) else 0.0
+
+    def lacks(self, seat: int, kinds: tuple[str, ...], exponent: float = 1.0) -> float:
+        """`exponent` weighs the pool's part by the player's choices."""
+        copies = 0
+        for card in kinds:
+            if card in self.cards.known[seat]:
+                return 0.0
+            copies += self.pool[card]
+        no_stray, slots = 1.0, self.slots[seat]
+        for stray in self.cards.strays:
+            if stray.card in kinds:
+                no_stray *= max(TINY, 1 - stray.chances[seat])
+                # If the stray is elsewhere, a pool card has its slot.
+                slots += stray.chances[seat]
+        none_from_pool = max(self.least, _no_hit(copies, self.unseen, min(slots, self.cards.free(seat))))
+        return no_stray * max(_LEAST, math.pow(none_from_pool, exponent)) if none_from_pool else 0.0
+
+
+def _estimates(state: State, belief: Belief, hands: _Hands) -> tuple[dict[str, float], ...]:
+    """For each seat, the chance that it lacks each defence, given what the players chose."""
     spell, sign = state.setup.deck.counterspell.id, state.setup.deck.elder_sign.id
-    # Drifted counts can hold more cards than exist. The extra slots are then no defences.
-    unseen = max(sum(pool.values()), round(sum(slots)))
-    # Where strays blur the number of pool cards in a hand, counting alone proves nothing.
-    least = TINY if cards.strays or unseen > sum(pool.values()) else 0.0
-    playing = [seat not in state.out for seat in range(len(state.hands))]
-
-    can_defend = tuple(
-        _complement(
-            _no_tracked(cards, seat, (spell, sign))
-            * max(least, _no_hit(pool[spell] + pool[sign], unseen, slots[seat]))
-        )
-        if is_in
-        else 0.0
-        for seat, is_in in enumerate(playing)
-    )
-
     signs = list(belief.signs)
     for seat in belief.defenceless:
-        cards.rule_out(seat, (spell, sign))
-        cards.settle()
-        signs[seat], playing[seat] = (1.0,), False
-    exponents = chance_exponents(signs, slots[:DECK], pool[sign], unseen)
-    estimate, holds = [], []
-    for seat, is_in in enumerate(playing):
-        no_spell = no_sign = 1.0
-        if is_in:
-            no_spell = _no_tracked(cards, seat, (spell,))
-            no_spell *= max(least, _no_hit(pool[spell], unseen, slots[seat]))
-            if no_sign := max(least, _no_hit(pool[sign], unseen, slots[seat])):
-                no_sign = max(TINY, no_sign ** exponents[seat]) * _no_tracked(cards, seat, (sign,))
-        estimate.append(_complement(no_spell * no_sign))
-        holds.append({spell: _complement(no_spell), sign: _complement(no_sign)})
-    return can_defend, tuple(estimate), tuple(holds)
-
-
-def _no_tracked(cards: Whereabouts, seat: int, kinds: tuple[str, ...]) -> float:
-    """The chance that no known card or stray of these kinds is in the hand."""
-    for card in kinds:
-        if card in cards.known[seat]:
-            return 0.0
-    none = 1.0
-    for stray in cards.strays:
-        if stray.card in kinds:
-            none *= max(TINY, 1 - stray.chances[seat])
-    return none
+        hands.cards.rule_out(seat, (spell, sign))
+        hands.cards.settle()
+        signs[seat] = choices.random_hand(0)
+    exponents = choices.chance_exponents(signs, hands.slots[:DECK], hands.pool[sign], hands.unseen)
+    return tuple(
+        {spell: 1.0, sign: 1.0}
+        if seat in state.out or seat in belief.defenceless
+        else {spell: hands.lacks(seat, (spell,)), sign: hands.lacks(seat, (sign,), exponent)}
+        for seat, exponent in enumerate(exponents)
+    )
 
 
 def _no_hit(hits: int, among: int, draws: float) -> float:
@@ -175,9 +179,9 @@ def _no_hit(hits: int, among: int, draws: float) -> float:
         return 0.0
     for drawn in range(whole):
         none *= 1 - hits / (among - drawn)
-    return max(none * (1 - (draws - whole) * hits / (among - whole)), 1e-300)
+    return max(none * (1 - (draws - whole) * hits / (among - whole)), _LEAST)
 
 
 def _complement(chance: float) -> float:
     """1 − chance, which is 1 only if the chance is 0."""
-    return min(1 - chance, 1 - 1e-12) if chance else 1.0
+    return min(1 - chance, 1 - _LEAST) if chance else 1.0

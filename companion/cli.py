@@ -1,0 +1,247 @@
+"""The `companion` command."""
+
+import io
+import logging
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import click
+import msgspec
+from platformdirs import user_data_path
+
+from companion.engine.refusal import Refusal, malformed
+from companion.engine.view import view_of
+from companion.formats.deck_file import MAX_BYTES, read_deck
+from companion.formats.deck_json import deck_to_json
+from companion.formats.json_text import parse_json
+from companion.formats.record import Replay, replay
+from companion.store import backups
+from companion.store.database import DatabaseProblem
+from companion.tables.codes import spaced_code
+from companion.tables.seating import answer_claim, find_seat
+from companion.tables.service import Tables
+from companion.web.wording import ending_in_words, latest_news, told
+
+MAX_RECORD_BYTES = 20_000_000
+
+FILE = click.Path(path_type=Path, readable=False)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
+database_option = click.option(
+    "--database",
+    type=FILE,
+    metavar="FILE",
+    default=lambda: user_data_path("cthulhu-companion", appauthor=False) / "companion.sqlite3",
+    help="The SQLite file. By default it is in your data folder.",
+)
+
+
+@contextmanager
+def _in_one_line() -> Iterator[None]:
+    try:
+        yield
+    except (DatabaseProblem, Refusal) as problem:
+        raise click.ClickException(str(problem)) from None
+
+
+@contextmanager
+def _existing_tables(database: Path) -> Iterator[Tables]:
+    with _in_one_line():
+        if not database.is_file():
+            raise DatabaseProblem(f"There is no database at {database}.")
+        with closing(Tables(database)) as tables:
+            yield tables
+
+
+def _read(file: Path, most: int) -> bytes:
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(most + 1)
+    except OSError as error:
+        raise malformed("The file cannot be read: {cause}.", cause=error.strerror) from None
+    if len(data) > most:
+        raise malformed("That is too large: the limit is {most} MB.", most=most // 1_000_000)
+    return data
+
+
+def _print_json(value: object) -> None:
+    click.echo(msgspec.json.encode(value))
+
+
+def _public_url(context: click.Context, option: click.Parameter, url: str | None) -> str | None:
+    if url is None:
+        return None
+    try:
+        parts = urlsplit(url.lower().rstrip("/"))
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and not any(parts[2:]):
+            return parts.geturl()
+    except ValueError:
+        pass
+    raise click.BadParameter("give a scheme and a host with no path, such as https://cards.example.org")
+
+
+@click.group()
+@click.version_option(package_name="cthulhu-companion")
+def companion() -> None:
+    """An unofficial phone companion for "Don't Wake Up Cthulhu!". With no command, it serves."""
+
+
+@companion.command()
+@click.option("--host", default="0.0.0.0", show_default=True, help="The interface to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@database_option
+@click.option("--public-url", metavar="URL", callback=_public_url, help="The address that phones should use.")
+def serve(host: str, port: int, database: Path, public_url: str | None) -> None:
+    """Serve the app, and print its address and QR code."""
+    # Imported here, so that the other commands start quickly.
+    from companion.web import server
+    from companion.web.addresses import base_urls
+    from companion.web.app import create_app
+    from companion.web.context import Hosting
+    from companion.web.qr import qr_text
+
+    try:
+        listener = server.listen(host, port)
+    except (OSError, UnicodeError) as error:
+        cause = str(getattr(error, "strerror", error)).partition(":")[0]
+        raise click.ClickException(
+            f"Cannot listen on {host} port {port}: {cause}. Try another --port."
+        ) from None
+    hosting = Hosting(host, listener.getsockname()[1], public_url)
+    best, *others = base_urls(host, hosting.port, public_url)
+
+    def announce() -> None:
+        click.echo(f"{qr_text(best)}\nScan this, or open {best}")
+        if others:
+            click.echo(f"If a phone cannot connect, try {' or '.join(others)}")
+        click.echo(f"Games are kept in {database}. Ctrl+C stops the app.")
+
+    logging.basicConfig(format="%(message)s")
+    with (
+        closing(listener),
+        _in_one_line(),
+        backups.only_server(database),
+        closing(Tables(database)) as tables,
+    ):
+        server.serve(create_app(tables, hosting), listener, announce)
+
+
+@companion.command("replay")
+@click.argument("files", nargs=-1, required=True, type=FILE)
+@as_json
+def replay_files(files: tuple[Path, ...], as_json: bool) -> None:
+    """Check game records, and tell each game in words."""
+    failed = False
+    for file in files:
+        replayed: Replay | None = None
+        try:
+            replayed = replay(parse_json(_read(file, MAX_RECORD_BYTES)))
+            refusal = replayed.refusal
+        except Refusal as unusable:
+            refusal = unusable
+        failed = failed or refusal is not None
+        if as_json:
+            index = len(replayed.moves) if replayed else None
+            error = refusal and {"move": index, "code": refusal.code, "message": str(refusal)}
+            _print_json({"view": replayed and view_of(replayed.games[-1]), "error": error})
+        else:
+            click.echo("\n".join((f"{click.format_filename(file)}:", *_in_words(replayed, refusal))))
+    sys.exit(int(failed))
+
+
+def _in_words(replayed: Replay | None, refusal: Refusal | None) -> Iterator[str]:
+    if replayed is None:
+        yield f"This record cannot be used. {refusal}"
+        return
+    yield told(replayed.games[0].head)
+    for move, game in zip(replayed.moves, replayed.games[1:], strict=True):
+        yield f"{game.version}. {latest_news(game, move)}"
+    state = replayed.games[-1].state
+    if refusal:
+        yield f"Move {len(replayed.moves) + 1} is refused ({refusal.code}). {refusal}"
+    elif state.outcome:
+        yield ": ".join(ending_in_words(state))
+    else:
+        yield f"The game waits for {state.name(state.waiting_on)}. Cards in the deck: {state.deck}."
+
+
+@companion.group()
+def deck() -> None:
+    """Work with deck files."""
+
+
+@deck.command("check")
+@click.argument("file", type=FILE)
+@as_json
+def check_deck(file: Path, as_json: bool) -> None:
+    """Read a CSV or JSON deck, and print it or say what is wrong."""
+    with _in_one_line():
+        checked = read_deck(_read(file, MAX_BYTES))
+    if as_json:
+        _print_json(deck_to_json(checked))
+        return
+    for card in checked.cards:
+        click.echo(f"{card.copies:4} × {card.name}{' ★' if card.star else ''} ({card.kind})")
+    click.echo(f"{checked.total:4} cards in all")
+
+
+@companion.command()
+@click.argument("file", type=FILE, required=False)
+@database_option
+def backup(file: Path | None, database: Path) -> None:
+    """Check the database and copy it to FILE, also while serving."""
+    with _in_one_line():
+        click.echo(f"Backed up to {backups.back_up(database, file)}")
+
+
+@companion.command()
+@click.argument("file", type=FILE)
+@database_option
+def restore(file: Path, database: Path) -> None:
+    """Check the backup FILE and put it in place, keeping what it replaces."""
+    with _in_one_line():
+        kept = backups.restore(database, file)
+    click.echo(f"Restored {file}." + (f" What it replaced is kept as {kept}" if kept else ""))
+
+
+@companion.command("tables")
+@database_option
+def list_tables(database: Path) -> None:
+    """List the tables, and the phones that ask for a seat."""
+    with _existing_tables(database) as tables:
+        found = tables.store.tables()
+        for table in found:
+            opened = time.strftime("%Y-%m-%d", time.localtime(table.created))
+            names = ", ".join(seat.name for seat in table.seats) or "no seats yet"
+            click.echo(f"{spaced_code(table.code)}  /t/{table.code}  {opened}  {names}")
+            for claim in table.claims:
+                name = find_seat(table, claim.seat).name
+                click.echo(
+                    f"  A phone asks for the seat of {name}: companion approve {table.code} {claim.number}"
+                )
+        if not found:
+            click.echo("There are no tables yet.")
+
+
+@companion.command()
+@click.argument("code")
+@click.argument("number", type=int)
+@database_option
+def approve(code: str, number: int, database: Path) -> None:
+    """Give a seat to the phone that shows request NUMBER at table CODE."""
+    with _existing_tables(database) as tables:
+        answer_claim(tables, code, number, approved=True, phone=None)
+    click.echo("That phone now has the seat.")
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # An old console must not fail on a name or the QR code.
+            stream.reconfigure(errors="replace")
+    arguments = sys.argv[1:]
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("--help", "--version")):
+        arguments = ["serve", *arguments]
+    companion(arguments, prog_name="companion")

@@ -1,0 +1,97 @@
+"""Backing up and restoring, both of which work while a server is running."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from sqlite_utils import Database
+
+from companion.engine.refusal import Refusal
+from companion.store import schema
+from companion.store.database import (
+    DamagedDatabase,
+    DatabaseProblem,
+    check,
+    connect,
+    copy,
+    create_file,
+    explained,
+    sibling,
+)
+from companion.store.queries import Store
+
+
+@contextmanager
+def only_server(path: Path) -> Iterator[None]:
+    """Held while serving. The system releases it even after a hard kill."""
+    with explained(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(f"{path.resolve()}-lock", timeout=0)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise DatabaseProblem(f"Another companion is already serving {path}. Stop it first.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def _checked(path: Path) -> Iterator[Database]:
+    if not path.is_file():
+        raise DatabaseProblem(f"There is no database at {path}.")
+    with explained(path), closing(Database(connect(path), execute_plugins=False)) as db:
+        check(db, path)
+        yield db
+
+
+def back_up(path: Path, target: Path | None = None) -> Path:
+    if target is None or target.is_dir():
+        target = sibling((target or path.parent) / path.name, "backup")
+    if target.exists():
+        raise DatabaseProblem(f"{target} already exists, and was left as it is. Choose another name.")
+    with _checked(path) as db:
+        copy(db.conn, target)
+    return target
+
+
+def restore(path: Path, backup: Path) -> Path | None:
+    """Returns where the replaced database was kept."""
+    with closing(Database(memory=True, execute_plugins=False)) as staged:
+        with _checked(backup) as source:
+            if not schema.migrations.applied(source):
+                raise DatabaseProblem(f"{backup} is not a backup of this app. Nothing was changed.")
+            source.conn.backup(staged.conn)
+            schema.migrations.apply(staged)
+            _read_everything(Store(staged), backup)
+        with explained(path):
+            kept = _keep(path) if path.exists() else None
+            create_file(path)
+            with closing(connect(path)) as live:
+                staged.conn.backup(live)
+    return kept
+
+
+def _read_everything(store: Store, path: Path) -> None:
+    try:
+        for table in store.tables():
+            for heading in store.headings(table):
+                store.game(table, heading.number)
+    except Refusal as refusal:
+        raise DamagedDatabase(path, refusal.__cause__) from refusal
+
+
+def _keep(path: Path) -> Path:
+    kept = sibling(path, "before-restore")
+    try:
+        with _checked(path) as db:
+            copy(db.conn, kept)
+    except DatabaseProblem:
+        # A damaged or newer file is moved aside byte for byte, which a running server must not see.
+        with only_server(path):
+            for suffix in ("", "-wal", "-shm"):
+                if (file := Path(f"{path}{suffix}")).exists():
+                    file.rename(f"{kept}{suffix}")
+    return kept

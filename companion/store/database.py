@@ -1,0 +1,102 @@
+"""Opening a database file safely: ours, undamaged, writable, and in this release's format."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlite_utils import Database, Migrations
+
+from companion.store import schema
+
+# A full check reads the whole file. Above this size it would slow start-up, and is left to backups.
+CHECKED_ON_OPENING = 8_000_000
+
+
+class DatabaseProblem(Exception):
+    """One line for the host."""
+
+
+class DamagedDatabase(DatabaseProblem):
+    def __init__(self, path: Path, detail: object) -> None:
+        super().__init__(
+            f"The database {path} is damaged ({detail}). It was left as it is: restore a backup."
+        )
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise DatabaseProblem(f"Cannot read and write the database {path}: {error}.") from error
+    except sqlite3.DatabaseError as error:
+        raise DamagedDatabase(path, error) from error
+    except OSError as error:
+        raise DatabaseProblem(f"Cannot read and write the database {path}: {error.strerror}.") from error
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(path, timeout=2, isolation_level=None, check_same_thread=False)
+
+
+def create_file(path: Path) -> None:
+    """Only its owner may read it, since it holds private notes and every table's code."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.exists():
+        path.touch(0o600)
+
+
+def open_database(path: Path, migrations: Migrations = schema.migrations) -> Database:
+    with explained(path):
+        create_file(path)
+        db = Database(connect(path), execute_plugins=False)
+        try:
+            check(db, path, migrations, whole=path.stat().st_size <= CHECKED_ON_OPENING)
+            if migrations.applied(db) and migrations.pending(db):
+                copy(db.conn, sibling(path, "before-upgrade"))
+            for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "fullfsync = ON"):
+                db.conn.execute(f"PRAGMA {pragma}")
+            migrations.apply(db)
+            # Only a write shows that a file is read-only.
+            db.conn.executescript("BEGIN IMMEDIATE; DELETE FROM notes WHERE 0; ROLLBACK")
+        except BaseException:
+            db.close()
+            raise
+        return db
+
+
+def check(
+    db: Database, path: Path, migrations: Migrations = schema.migrations, *, whole: bool = True
+) -> None:
+    ours = db.conn.execute("PRAGMA application_id").fetchone()[0] == schema.APPLICATION_ID
+    if not ours and set(db.table_names()) - {migrations.migrations_table}:
+        raise DatabaseProblem(f"{path} is another program's database. It was left as it is.")
+    if whole and (verdict := db.conn.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
+        raise DamagedDatabase(path, verdict.splitlines()[-1])
+    with closing(Database(memory=True, execute_plugins=False)) as blank:
+        known = {migration.name for migration in migrations.pending(blank)}
+    if {migration.name for migration in migrations.applied(db)} - known:
+        raise DatabaseProblem(f"The database {path} is from a newer release. Upgrade the app to open it.")
+
+
+def sibling(path: Path, purpose: str) -> Path:
+    """An unused name beside the database."""
+    stem = f"{path.stem}.{purpose}-{time.strftime('%Y%m%d-%H%M%S')}"
+    candidates = (path.with_name(f"{stem}{f'-{n}' if n else ''}{path.suffix}") for n in range(1000))
+    return next(candidate for candidate in candidates if not candidate.exists())
+
+
+def copy(source: sqlite3.Connection, target: Path) -> None:
+    """A consistent copy in a single file, which appears only once it is whole."""
+    partial = sibling(target, "partial")
+    with explained(target):
+        create_file(partial)
+        try:
+            with closing(connect(partial)) as destination:
+                source.backup(destination)
+                destination.execute("PRAGMA journal_mode = DELETE")
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)

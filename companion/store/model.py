@@ -1,0 +1,73 @@
+"""What is stored besides the engine's own types. These field names are part of the stored format."""
+
+from msgspec import Struct
+
+from companion.engine.cards import Deck
+from companion.engine.moves import Move
+from companion.engine.setup import Rules
+from companion.engine.state import Outcome
+
+
+class Seat(Struct, frozen=True):
+    id: str
+    name: str
+    phone: str | None = None
+    """A phone is known by the hash of its secret."""
+
+
+class Claim(Struct, frozen=True):
+    """A phone asks for a seat that is not free. `number` is shown to both sides, to tell claims apart."""
+
+    number: int
+    seat: str
+    phone: str
+
+
+class Table(Struct, frozen=True):
+    id: str
+    code: str
+    stamp: str
+    """Random, and new after every change."""
+    created: float
+    creator: str
+    deck: Deck
+    rules: Rules
+    seats: tuple[Seat, ...] = ()
+    first: str | None = None
+    """The seat that starts. None draws lots."""
+    claims: tuple[Claim, ...] = ()
+    seats_closed: bool = False
+    counts_only: bool = False
+    former_codes: tuple[str, ...] = ()
+
+    @property
+    def members(self) -> set[str]:
+        """The phones that can log."""
+        return {self.creator, *(seat.phone for seat in self.seats if seat.phone)}
+
+    def seat_of(self, phone: str | None) -> Seat | None:
+        return next((seat for seat in self.seats if phone and seat.phone == phone), None)
+
+
+class GameHeading(Struct, frozen=True):
+    """What lists and standings need, without the moves."""
+
+    table_id: str
+    number: int
+    stamp: str
+    started: float
+    seats: tuple[Seat, ...]
+    outcome: Outcome | None = None
+    beaten: tuple[int, ...] = ()
+    """Once it is over, the seats that lost to Cthulhu. Those that left are not among them."""
+
+
+class Entry(Struct, frozen=True):
+    """One line of a game's append-only log."""
+
+    move: Move
+    key: str | None
+    logged_by: str | None
+    """The name of the logging phone's seat, if it has one."""
+    stamp: str
+    """Names this moment of this game. A bare version could come round again after a restore."""

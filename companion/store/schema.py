@@ -1,0 +1,40 @@
+"""The stored format. Add a migration for each change, and never edit one that was released."""
+
+from sqlite_utils import Database, Migrations
+
+APPLICATION_ID = 0x43544855
+
+migrations = Migrations("companion")
+
+
+@migrations()
+def format_1(db: Database) -> None:
+    for statement in (
+        f"PRAGMA application_id = {APPLICATION_ID}",
+        "CREATE TABLE tables (id TEXT PRIMARY KEY, code TEXT NOT NULL UNIQUE, details TEXT NOT NULL)",
+        """CREATE TABLE members (
+            table_id TEXT NOT NULL REFERENCES tables ON DELETE CASCADE,
+            phone TEXT NOT NULL,
+            PRIMARY KEY (table_id, phone)) WITHOUT ROWID""",
+        "CREATE INDEX members_by_phone ON members (phone)",
+        """CREATE TABLE games (
+            id INTEGER PRIMARY KEY,
+            table_id TEXT NOT NULL REFERENCES tables ON DELETE CASCADE,
+            number INTEGER NOT NULL,
+            heading TEXT NOT NULL,
+            opening TEXT NOT NULL,
+            UNIQUE (table_id, number))""",
+        """CREATE TABLE moves (
+            game_id INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+            version INTEGER NOT NULL,
+            entry TEXT NOT NULL,
+            result TEXT,
+            PRIMARY KEY (game_id, version)) WITHOUT ROWID""",
+        """CREATE TABLE notes (
+            game_id INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+            seat INTEGER NOT NULL,
+            phone TEXT NOT NULL,
+            notes TEXT NOT NULL,
+            PRIMARY KEY (game_id, seat, phone)) WITHOUT ROWID""",
+    ):
+        db.execute(statement)

@@ -1,0 +1,107 @@
+"""Edits to a table's deck. Each is a difference, applied to the deck as it is, so two editors lose nothing."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from companion.engine.cards import SINGLE_KINDS, Card, Deck, checked_deck
+from companion.engine.named_cards import folded, named_card
+from companion.engine.refusal import Refusal
+from companion.formats.card_ids import new_card_id
+
+
+def fingerprint(deck: Deck) -> str:
+    return hashlib.sha256(msgspec.json.encode(deck)).hexdigest()[:16]
+
+
+def find_card(deck: Deck, card_id: str) -> Card:
+    if card_id not in deck.by_id:
+        raise Refusal("unknown_card", "That card is no longer in the deck.")
+    return deck.by_id[card_id]
+
+
+def _spellings(name: str) -> str:
+    known = named_card(name)
+    return folded(known.name if known else name)
+
+
+def card_named(deck: Deck, name: str) -> Card | None:
+    """Whatever the spelling or the language."""
+    wanted = _spellings(name)
+    return next((c for c in deck.cards if wanted in map(_spellings, (c.name, *c.names.values()))), None)
+
+
+def catch_all_for(deck: Deck, card: Card) -> Card | None:
+    return next((each for each in deck.of_kind(card.kind) if each.catch_all), None)
+
+
+def _with_cards(deck: Deck, cards: Iterable[Card]) -> Deck:
+    return checked_deck(Deck(deck.name, tuple(cards)))
+
+
+def _with_card(deck: Deck, changed: Card) -> Deck:
+    return _with_cards(deck, (changed if card.id == changed.id else card for card in deck.cards))
+
+
+def _require_free_name(deck: Deck, name: str, own_id: str = "") -> None:
+    if (other := card_named(deck, name)) and other.id != own_id:
+        raise Refusal("name_taken", "The deck already has {card}.", card=other)
+
+
+def with_more_copies(deck: Deck, card_id: str, more: int) -> Deck:
+    card = find_card(deck, card_id)
+    return _with_card(deck, replace(card, copies=card.copies + more))
+
+
+def with_new_card(deck: Deck, card: Card, *, from_catch_all: bool) -> Deck:
+    """The card's id is made here. Out of the catch-all, the total stays the same."""
+    _require_free_name(deck, card.name)
+    known = named_card(card.name)
+    card = replace(
+        card, id=new_card_id(card.name, deck.by_id), effect=card.effect or (known and known.effect)
+    )
+    if from_catch_all:
+        source = catch_all_for(deck, card)
+        if source is None or source.copies < card.copies:
+            raise Refusal(
+                "bad_count",
+                "{card} needs {count} of the unnamed cards, but only {left} are left.",
+                card=card,
+                count=card.copies,
+                left=source.copies if source else 0,
+            )
+        deck = with_more_copies(deck, source.id, -card.copies)
+    return _with_cards(deck, (*deck.cards, card))
+
+
+def without_card(deck: Deck, card_id: str) -> Deck:
+    if (card := find_card(deck, card_id)).kind in SINGLE_KINDS:
+        raise Refusal("wrong_kind", "The game cannot do without {card}.", card=card)
+    return _with_cards(deck, (card for card in deck.cards if card.id != card_id))
+
+
+def editable_fields(card: Card) -> dict[str, Any]:
+    fields = {name: getattr(card, name) for name in ("name", "kind", "copies", "star", "effect", "text")}
+    return fields | {f"name:{language}": name for language, name in card.names.items()}
+
+
+def with_edited_card(deck: Deck, card_id: str, was: Mapping[str, Any], typed: Mapping[str, Any]) -> Deck:
+    """Applies what differs between `was`, the form as it opened, and `typed`."""
+    card = find_card(deck, card_id)
+    fields = editable_fields(card)
+    for field, value in typed.items():
+        if value != was.get(field):
+            if fields.get(field) not in (was.get(field), value):
+                raise Refusal(
+                    "stale",
+                    "Someone else has just changed the same thing to “{value}”. Open the card again to see it.",
+                    value=fields.get(field) or "",
+                )
+            fields[field] = value
+    if fields["name"] != card.name:
+        _require_free_name(deck, fields["name"], card_id)
+    names = {field[5:]: fields.pop(field) for field in list(fields) if field.startswith("name:")}
+    return _with_card(deck, replace(card, **fields, names={key: name for key, name in names.items() if name}))

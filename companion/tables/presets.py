@@ -1,0 +1,53 @@
+"""Starting points for a new table: the quick count, the practice deck and the two rule sheets."""
+
+from functools import cache
+
+from msgspec.structs import replace
+
+from companion.engine import named_cards
+from companion.engine.cards import Deck, checked_deck
+from companion.engine.refusal import malformed
+from companion.engine.setup import Rules
+from companion.formats.deck_json import deck_from_json
+from companion.formats.json_text import parse_json
+from companion.formats.record import rules_from_json
+from companion.resources import DATA
+
+
+@cache
+def practice_deck() -> Deck:
+    return deck_from_json(parse_json((DATA / "practice-deck.json").read_bytes()))
+
+
+def is_practice(deck: Deck) -> bool:
+    return deck.name == practice_deck().name
+
+
+@cache
+def rule_sheets() -> dict[str, Rules]:
+    sheets = parse_json((DATA / "rule-sheets.json").read_bytes())
+    return {sheet: rules_from_json(rules) for sheet, rules in sheets.items()}
+
+
+def counted_deck(
+    *, elder_signs: int, counterspells: int, events: int, others: int, dagons: int = 0, stargates: int = 0
+) -> Deck:
+    """Dagons are among `others`, and Stargates among `events`."""
+    if dagons > others or stargates > events:
+        raise malformed(
+            "Dagons count among the other cards, and Stargates among the Events. Check those totals."
+        )
+    counts = (
+        (named_cards.CTHULHU, Rules().cthulhus),
+        (named_cards.COUNTERSPELL, counterspells),
+        (named_cards.ELDER_SIGN, elder_signs),
+        (named_cards.DAGON, dagons),
+        (named_cards.OTHER_CARD, others - dagons),
+        (named_cards.STARGATE, stargates),
+        (named_cards.OTHER_EVENT, events - stargates),
+    )
+    optional = (named_cards.DAGON, named_cards.STARGATE)
+    cards = (
+        replace(card, copies=copies, names={}) for card, copies in counts if copies or card not in optional
+    )
+    return checked_deck(Deck("", tuple(cards)))

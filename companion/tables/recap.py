@@ -1,0 +1,95 @@
+"""What a game and a table add up to."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from companion.engine.cards import Card, Deck, Face
+from companion.engine.facts import Moved, Passed, Revealed
+from companion.engine.game import Game
+from companion.engine.named_cards import named_card
+from companion.store.model import GameHeading
+from companion.tables.deck_edits import card_named
+
+
+class Draw(NamedTuple):
+    seat: int
+    risk: float
+    woke_cthulhu: bool
+    was_ordinary: bool
+    step: int
+
+
+@dataclass
+class Recap:
+    draws: list[Draw] = field(default_factory=list)
+    passes: Counter[tuple[int, int]] = field(default_factory=Counter)
+
+    @property
+    def luckiest(self) -> Draw | None:
+        """The draw that escaped the greatest risk."""
+        return max(
+            (draw for draw in self.draws if draw.was_ordinary), key=lambda draw: draw.risk, default=None
+        )
+
+
+def recap_of(game: Game) -> Recap:
+    recap, steps = Recap(), game.steps()
+    for before, step in zip(steps, steps[1:], strict=False):
+        size, cthulhus = before.state.deck, before.state.cthulhus_in_deck
+        for fact in step.state.facts:
+            if isinstance(fact, Revealed):
+                woke = fact.card == game.setup.deck.cthulhu.id
+                recap.draws.append(Draw(fact.seat, cthulhus / size, woke, False, step.number))
+            elif isinstance(fact, Moved) and fact.source == "deck" and isinstance(fact.target, int):
+                recap.draws.append(Draw(fact.target, cthulhus / size, False, True, step.number))
+                size -= 1
+            elif isinstance(fact, Passed):
+                recap.passes[fact.seat, fact.to] += 1
+    return recap
+
+
+@dataclass
+class Standing:
+    name: str
+    played: int = 0
+    survived: int = 0
+    won: int = 0
+
+    @property
+    def lost(self) -> int:
+        return self.played - self.survived
+
+
+def standings(headings: Iterable[GameHeading]) -> list[Standing]:
+    """By name, so that someone who skips a few games keeps their score. Abandoned games do not count."""
+    by_name: dict[str, Standing] = {}
+    for heading in headings:
+        if (outcome := heading.outcome) is None or outcome.reason == "abandoned":
+            continue
+        for place, seat in enumerate(heading.seats):
+            standing = by_name.setdefault(seat.name.casefold(), Standing(seat.name))
+            standing.played += 1
+            standing.won += place == outcome.winner
+            standing.survived += place not in heading.beaten
+    return sorted(by_name.values(), key=lambda each: (-each.won, each.lost, -each.played))
+
+
+def cards_to_learn(game: Game, deck: Deck) -> list[Card]:
+    """The cards named in the game that the deck still lacks, with as many copies as were seen."""
+    seen = Counter((*game.state.discard, *game.state.removed))
+    off_turn = {
+        Face(step.move.card or "", step.move.label)
+        for step in game.steps()
+        if step.move and step.previous and step.move.type == "play"
+        if (step.move.seat, "turn") != (step.previous.state.active, step.previous.state.phase)
+    }
+    cards = []
+    for face in game.named:
+        if face.label and not card_named(deck, face.label):
+            kind, known = game.setup.deck.by_id[face.card].kind, named_card(face.label)
+            cards.append(
+                Card("", kind, face.label, seen[face], face in off_turn, effect=known and known.effect)
+            )
+    return cards

@@ -1,0 +1,241 @@
+"""The table screen of a game. It is the same for every phone of one language: the stylesheet picks "you"."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from companion.engine.cards import Effect, Face
+from companion.engine.moves import Move, MoveType
+from companion.engine.setup import HAND_LIMIT
+from companion.engine.state import Awakening, OpenEvent
+from companion.engine.view import view_of
+from companion.tables.recap import cards_to_learn
+from companion.tables.service import LiveTable
+from companion.web import buttons
+from companion.web.buttons import ONE_TAP_CARDS, Button, offered, value_of
+from companion.web.chances import defence_chance
+from companion.web.language import _, card_name, face_name, listed, ngettext
+from companion.web.wording import ending_in_words, told
+
+# Each is a macro of templates/partials/board.html, and gives the element with that id.
+PARTS = (
+    "fields",
+    "hero",
+    "offer",
+    "last",
+    "undo",
+    "caption",
+    "cards",
+    "prompt",
+    "controls",
+    "aside",
+    "stand_in",
+)
+
+
+class FollowUp(NamedTuple):
+    effect: Effect
+    seat: int
+    card: str
+    reminder: str
+
+
+class Board:
+    def __init__(self, live: LiveTable) -> None:
+        stored = live.require_game()
+        self._game, self._state = stored.game, stored.game.state
+        self.view = view_of(stored.game)
+        self.home = f"/t/{live.table.code}"
+        self.stamp = stored.stamp
+        self.number = stored.heading.number
+        self.names = self._game.setup.players
+        self.seats_in = self._state.seats_in
+        self.shows_odds = not live.table.counts_only
+        self.waiting = self._state.waiting_on
+        self.waiting_name = self.names[self.waiting]
+        self.can_undo = self._game.head.previous is not None
+        self._deck_for_rematch = live.table.deck
+
+    @property
+    def last(self) -> str:
+        return told(self._game.head)
+
+    @property
+    def taken_back(self) -> str | None:
+        return told(self._game.undone.step) if self._game.undone else None
+
+    @property
+    def ending(self) -> tuple[str, str]:
+        return ending_in_words(self._state)
+
+    @property
+    def has_cards_to_learn(self) -> bool:
+        return bool(self._game.named and cards_to_learn(self._game, self._deck_for_rematch))
+
+    @property
+    def deck_line(self) -> str:
+        view = self.view
+        return _(
+            "{cthulhus} and {events} in {cards}",
+            cthulhus=ngettext("{count} Cthulhu", "{count} Cthulhus", view.cthulhus_in_deck),
+            events=ngettext("{count} Event", "{count} Events", view.events_in_deck),
+            cards=ngettext("{count} card", "{count} cards", view.deck),
+        )
+
+    @property
+    def too_many(self) -> int:
+        return self.view.hands[self.waiting] - HAND_LIMIT
+
+    @property
+    def left_over_limit(self) -> list[int]:
+        """After catching up, the seats that must have played or discarded something unlogged."""
+        move = self._game.head.move
+        caught_up = move is not None and move.type == "catch_up"
+        return [seat for seat in self.seats_in if caught_up and self.view.hands[seat] > HAND_LIMIT]
+
+    def has_known_defence(self, seat: int) -> bool:
+        return self.shows_odds and self.view.odds.can_defend[seat] >= 1
+
+    def has_passed(self, seat: int) -> bool:
+        return isinstance(self._state.interrupt, Awakening) and seat in self._state.interrupt.passed
+
+    @property
+    def how_it_woke(self) -> str:
+        awakening = self._state.interrupt
+        assert isinstance(awakening, Awakening)
+        drawer = self.names[awakening.drawer]
+        if awakening.passed:
+            passers = listed([self.names[seat] for seat in dict.fromkeys(awakening.passed)])
+            return _("{name} drew it. Passed on by {passers}.", name=drawer, passers=passers)
+        if awakening.facing != awakening.drawer:
+            return _("{name} drew it, and a green one attacks the next player.", name=drawer)
+        return _("{name} drew it.", name=drawer)
+
+    @property
+    def afterwards(self) -> str:
+        state = self._state
+        if len(state.interrupts) > 1:
+            if isinstance(earlier := state.interrupts[-2], Awakening):
+                return _("Afterwards {name} still faces Cthulhu.", name=self.names[earlier.facing])
+            return _("Afterwards the Event that {name} drew goes on.", name=self.names[earlier.drawer])
+        if state.turn_ending:
+            return _("Afterwards {name}’s turn is over.", name=self.names[state.active])
+        return _("Afterwards {name}’s turn goes on.", name=self.names[state.active])
+
+    @property
+    def _event(self) -> Face:
+        assert isinstance(self._state.interrupt, OpenEvent)
+        return self._state.interrupt.face
+
+    @property
+    def event_name(self) -> str:
+        return _("An Event") if self.event_is_unnamed else face_name(self._game.setup.deck, self._event)
+
+    @property
+    def event_is_unnamed(self) -> bool:
+        return self._game.setup.deck.by_id[self._event.card].catch_all and not self._event.label
+
+    @property
+    def event_reminder(self) -> str:
+        return self._game.setup.deck.by_id[self._event.card].text
+
+    @cached_property
+    def follow_up(self) -> FollowUp | None:
+        """What the card just played, or the open Event, usually does."""
+        move = self._game.head.move
+        if move and move.type == "play" and move.card and move.seat is not None:
+            face, seat = Face(move.card, move.label), move.seat
+        elif self.view.phase == "event":
+            face, seat = self._event, self.waiting
+        else:
+            return None
+        deck, effect = self._game.setup.deck, buttons.usual_effect(self._game, face)
+        return effect and FollowUp(effect, seat, face_name(deck, face), deck.by_id[face.card].text)
+
+    def follow_up_buttons(self, follow_up: FollowUp) -> list[Button]:
+        state, seat = self._state, follow_up.seat
+        match follow_up.effect:
+            case "swap":
+                swaps = (offered(state, self.names[to], Move("swap", seat, to=to)) for to in self.seats_in)
+                return [button for each in swaps for button in each]
+            case "shuffle":
+                return offered(state, _("The deck was shuffled"), Move("shuffle"))
+            case "reverse":
+                return offered(state, _("The direction changed"), Move("reverse"))
+            case "skip":
+                return offered(state, _("The turn ends without a draw"), Move("skip", state.active))
+        return []
+
+    @cached_property
+    def _actions(self) -> list[Face]:
+        return buttons.action_faces(self._game)
+
+    @property
+    def one_tap_cards(self) -> list[Button]:
+        move_type: MoveType = "discard" if self.view.phase == "discard" else "play"
+        shown = self._actions[:ONE_TAP_CARDS]
+        return buttons.card_buttons(self._game, move_type, self.waiting, shown, seatless=True)
+
+    @property
+    def can_name_a_card(self) -> bool:
+        return any(card.catch_all for card in self._game.setup.deck.hand_cards)
+
+    @property
+    def own_star_cards(self) -> list[Button]:
+        """For whichever seat taps them, so they are not judged for any one."""
+        cards = self._game.setup.deck.by_id
+        return [
+            Button(
+                buttons.face_label(self._game, face),
+                value_of({"type": "play", "seat": "me", "card": face.card} | _label_of(face)),
+            )
+            for face in [face for face in self._actions if cards[face.card].star][:ONE_TAP_CARDS]
+        ]
+
+    def _closing_draw(self, label: str, face: Face | None = None) -> list[Button]:
+        move = Move("end_turn", self.waiting, face and face.card, face and face.label)
+        return offered(self._state, label, move, seatless=True)
+
+    @property
+    def ordinary_draw(self) -> list[Button]:
+        return self._closing_draw(_("An ordinary card"))
+
+    @property
+    def cthulhu_draw(self) -> list[Button]:
+        cthulhu = self._game.setup.deck.cthulhu
+        return self._closing_draw(card_name(cthulhu), Face(cthulhu.id))
+
+    @cached_property
+    def events(self) -> list[Face]:
+        return buttons.event_faces(self._game)
+
+    @property
+    def only_event_draw(self) -> list[Button]:
+        face, deck = self.events[0], self._game.setup.deck
+        return self._closing_draw(
+            _("An Event") if deck.by_id[face.card].catch_all else face_name(deck, face), face
+        )
+
+    @property
+    def counter(self) -> list[Button]:
+        label, hint = card_name(self._game.setup.deck.counterspell), _("shuffle Cthulhu back into the deck")
+        return offered(self._state, label, Move("counter", self.waiting), hint=hint, seatless=True)
+
+    @property
+    def is_last_pass(self) -> bool:
+        return all(self.has_passed(seat) or seat == self.waiting for seat in self.seats_in)
+
+    @property
+    def passes(self) -> list[Button]:
+        if self.is_last_pass:
+            label, hint = card_name(self._game.setup.deck.elder_sign), _("the last one: Cthulhu goes back")
+            return offered(self._state, label, Move("pass", self.waiting), hint=hint, seatless=True)
+        found, estimates = [], self.view.odds.defence_estimate
+        for seat in sorted(self.seats_in, key=lambda seat: (seat - self.waiting) % len(self.names)):
+            hint = defence_chance(estimates[seat]) if self.shows_odds else ""
+            move = Move("pass", self.waiting, to=seat)
+            found += offered(self._state, self.names[seat], move, hint=hint, seatless=True)
+        return found
+
+
+def _label_of(face: Face) -> dict[str, object]:
+    return {"label": face.label} if face.label else {}

@@ -1,0 +1,155 @@
+"""A table's deck: editing it, learning from a game, import and export."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from flask import Blueprint, Response, request
+from msgspec.structs import replace
+
+from companion.engine.cards import EFFECTS, MAX_KINDS, MAX_NAME, MAX_TEXT, SINGLE_KINDS, Card, Deck
+from companion.engine.refusal import Refusal, malformed
+from companion.formats.deck_file import read_deck, write_csv, write_json
+from companion.formats.deck_json import deck_from_json, deck_to_json
+from companion.formats.json_text import as_choice, as_object, as_text, parse_json
+from companion.tables import deck_edits
+from companion.tables.recap import cards_to_learn
+from companion.web.context import shared
+from companion.web.language import LANGUAGES
+from companion.web.pages import download, go_to, page, typed_number
+from companion.web.visitor import Visit, member_visit, visit
+
+blueprint = Blueprint("decks", __name__)
+
+
+def _edit(here: Visit, edit: Callable[[Deck], Deck], then: str = "/deck") -> Response:
+    shared().tables.change(
+        here.code, here.phone, lambda live: replace(live.table, deck=edit(live.table.deck))
+    )
+    return go_to(here.home + then)
+
+
+def _line(field: str, most: int) -> str:
+    return as_text(" ".join(request.form.get(field, "").split()), field, most, may_be_empty=True)
+
+
+def _typed_card(prefix: str = "") -> Card:
+    form = request.form
+    if not (name := _line(f"{prefix}name", MAX_NAME)):
+        raise malformed("Type the card’s name first.")
+    effect = form.get(f"{prefix}effect")
+    return Card(
+        id="",
+        kind=as_choice(form.get(f"{prefix}kind", "action"), "kind", ("action", "event")),
+        name=name,
+        copies=typed_number(form.get(f"{prefix}copies"), name),
+        star=f"{prefix}star" in form,
+        effect=as_choice(effect, "effect", EFFECTS) if effect else None,
+        text=_line(f"{prefix}text", MAX_TEXT),
+    )
+
+
+@blueprint.get("/t/<code>/deck")
+def deck(code: str) -> Response:
+    return page("deck.html", visit(code))
+
+
+@blueprint.post("/t/<code>/deck")
+def change_deck(code: str) -> Response:
+    here, form = member_visit(code), request.form.to_dict()
+    if card_id := form.get("more") or form.get("fewer"):
+        return _edit(
+            here, lambda deck: deck_edits.with_more_copies(deck, card_id, 1 if "more" in form else -1)
+        )
+    if "remove" in form:
+        return _edit(here, lambda deck: deck_edits.without_card(deck, form["remove"]))
+    if "deck_name" in form:
+        return _edit(here, lambda deck: Deck(_line("deck_name", MAX_NAME), deck.cards))
+    card = _typed_card()
+    return _edit(here, lambda deck: deck_edits.with_new_card(deck, card, from_catch_all="counted" in form))
+
+
+@blueprint.get("/t/<code>/deck/card")
+def card(code: str) -> Response:
+    here = member_visit(code)
+    found = here.table.deck.by_id.get(request.args.get("id", ""))
+    if found is None:
+        return go_to(f"{here.home}/deck")
+    was = json.dumps(deck_edits.editable_fields(found))
+    return page("deck_card.html", here, card=found, was=was, fixed=found.kind in SINGLE_KINDS)
+
+
+@blueprint.post("/t/<code>/deck/card")
+def change_card(code: str) -> Response:
+    here, form = member_visit(code), request.form
+    was = as_object(parse_json(form.get("was", "")), "was")
+    typed: dict[str, Any] = deck_edits.editable_fields(_typed_card())
+    typed |= {f"name:{language}": _line(f"name:{language}", MAX_NAME) or None for language in LANGUAGES}
+    if "kind" not in form:
+        typed = {field: value for field, value in typed.items() if field not in ("kind", "star", "effect")}
+    return _edit(here, lambda deck: deck_edits.with_edited_card(deck, form.get("id", ""), was, typed))
+
+
+@blueprint.get("/t/<code>/deck/learn")
+def learn(code: str) -> Response:
+    here = member_visit(code)
+    cards = cards_to_learn(here.live.current.game, here.table.deck) if here.live.current else []
+    return page("deck_learn.html", here, cards=cards) if cards else go_to(here.home)
+
+
+@blueprint.post("/t/<code>/deck/learn")
+def accept_named_cards(code: str) -> Response:
+    here = member_visit(code)
+    cards = [_typed_card(f"{row}-") for row in range(MAX_KINDS) if f"{row}-name" in request.form]
+
+    def edit(deck: Deck) -> Deck:
+        for card in cards:
+            if card.copies:
+                deck = deck_edits.with_new_card(deck, card, from_catch_all=True)
+        return deck
+
+    return _edit(here, edit, then="")
+
+
+@blueprint.get("/t/<code>/deck.<any(csv, json):ending>")
+def export_deck(code: str, ending: str) -> Response:
+    deck = visit(code).table.deck
+    if ending == "csv":
+        return download(write_csv(deck), "deck.csv", "text/csv")
+    return download(write_json(deck), "deck.json", "application/json")
+
+
+@blueprint.get("/t/<code>/deck/import")
+def import_form(code: str) -> Response:
+    return page("deck_import.html", member_visit(code), preview=None)
+
+
+@blueprint.post("/t/<code>/deck/import")
+def import_deck(code: str) -> Response:
+    here, form = member_visit(code), request.form
+    if "previewed" not in form:
+        return _preview(here)
+    previewed = deck_from_json(parse_json(form["previewed"]))
+
+    def edit(deck: Deck) -> Deck:
+        if form.get("replaces") != deck_edits.fingerprint(deck):
+            raise Refusal(
+                "stale", "Someone has edited the deck since this preview. Preview the import again."
+            )
+        return previewed
+
+    return _edit(here, edit)
+
+
+def _preview(here: Visit) -> Response:
+    upload, pasted = request.files.get("file"), request.form.get("text", "")
+    if bool(upload) == bool(pasted.strip()):
+        raise Refusal("malformed", "Either choose a file or paste a list.")
+    deck = read_deck(upload.read() if upload else pasted)
+    return page(
+        "deck_import.html",
+        here,
+        preview=deck,
+        previewed=json.dumps(deck_to_json(deck), ensure_ascii=False),
+        replaces=deck_edits.fingerprint(here.table.deck),
+    )

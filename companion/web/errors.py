@@ -1,0 +1,67 @@
+"""Refusals as replies: JSON for programs, a notice for people."""
+
+import msgspec
+from flask import Blueprint, Response, request
+from werkzeug.exceptions import HTTPException
+
+from companion.engine.refusal import Refusal
+from companion.web.guards import MAX_REQUEST_BYTES
+from companion.web.language import _, sentence
+from companion.web.pages import as_notice, notice_html
+
+blueprint = Blueprint("errors", __name__)
+
+_STATUS = {
+    "bad_host": 400,
+    "unauthorized": 401,
+    "forbidden": 403,
+    "unknown_table": 404,
+    "no_game": 404,
+    "stale": 409,
+    "rate_limited": 429,
+    "storage": 503,
+}
+
+
+def status_of(refusal: Refusal) -> int:
+    return _STATUS.get(refusal.code, 422)
+
+
+def json_reply(value: object, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(value), status, mimetype="application/json")
+
+
+def _reply(code: str, message: str, status: int) -> Response:
+    if request.path.startswith("/api/"):
+        response = json_reply({"error": {"code": code, "message": message}}, status)
+    else:
+        response = as_notice(notice_html(message), status)
+    if status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+@blueprint.app_errorhandler(Refusal)
+def refused(refusal: Refusal) -> Response:
+    return _reply(refusal.code, sentence(refusal), status_of(refusal))
+
+
+@blueprint.app_errorhandler(HTTPException)
+def failed(error: HTTPException) -> Response:
+    match status := error.code or 500:
+        case 404:
+            return _reply("not_found", _("There is nothing at this address."), status)
+        case 405:
+            response = _reply("not_allowed", _("This address cannot be opened like that."), status)
+            response.headers.extend((name, value) for name, value in error.get_headers() if name == "Allow")
+            return response
+        case 413:
+            megabytes = MAX_REQUEST_BYTES // 1_000_000
+            return _reply(
+                "too_large", _("That is too large: the limit is {most} MB.", most=megabytes), status
+            )
+        case 500:
+            return _reply(
+                "internal", _("Something went wrong in the app. Reload to see where the game stands."), 500
+            )
+    return _reply("malformed", _("The request was incomplete. Reload and try again."), status)

@@ -1,0 +1,68 @@
+"""What every request must pass, and what every reply carries."""
+
+import gzip
+from urllib.parse import urlsplit
+
+from flask import Response, request
+
+from companion.engine.refusal import Refusal
+from companion.web.addresses import is_local_name
+from companion.web.context import shared
+
+MAX_REQUEST_BYTES = 4_000_000
+WORTH_COMPRESSING = 1000
+
+_HEADERS = [
+    (
+        "Content-Security-Policy",
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    ),
+    ("X-Content-Type-Options", "nosniff"),
+    ("Referrer-Policy", "same-origin"),
+]
+
+
+def _part(url: str, name: str) -> str:
+    try:
+        return getattr(urlsplit(url), name) or ""
+    except ValueError:
+        return ""
+
+
+def check_request() -> None:
+    hosting, headers = shared().hosting, request.environ
+    host, public = headers.get("HTTP_HOST", "").lower(), hosting.public_url or ""
+    name = _part(f"//{host}", "hostname")
+    if (
+        not name
+        or "@" in host
+        or not (is_local_name(name) or name in (hosting.host, _part(public, "hostname")))
+    ):
+        raise Refusal(
+            "bad_host", "The app does not answer to this name. The host can allow it with --public-url."
+        )
+    if request.method not in ("GET", "HEAD"):
+        # Browsers say where a post comes from. Programs say nothing, and hold nobody else's cookie.
+        origin = headers.get("HTTP_ORIGIN") or headers.get("HTTP_REFERER")
+        foreign = origin and _part(origin, "netloc") not in {host, _part(public, "netloc") or host}
+        if foreign or headers.get("HTTP_SEC_FETCH_SITE") in ("cross-site", "same-site"):
+            raise Refusal("forbidden", "This came from another site, and was ignored.")
+
+
+def finish_response(response: Response) -> Response:
+    response.headers.extend(_HEADERS)
+    # Never stored, so Back shows neither an old page nor a fragment of one.
+    response.headers.setdefault("Cache-Control", "no-store")
+    compressible = (
+        not response.is_streamed and not response.content_encoding and response.mimetype != "image/png"
+    )
+    if (
+        compressible
+        and (response.content_length or 0) > WORTH_COMPRESSING
+        and request.accept_encodings["gzip"]
+    ):
+        response.data = gzip.compress(response.data, 4)
+        response.content_encoding = "gzip"
+        response.vary.add("Accept-Encoding")
+    return response

@@ -1,0 +1,82 @@
+"""The three kinds of reply to a browser: a page, a sheet over it, and a notice.
+
+Templates hold plain links and forms. htmx boosts them all, and each reply says where it belongs.
+"""
+
+from typing import Any
+from urllib.parse import quote, urlsplit
+
+from flask import Response, get_template_attribute, make_response, redirect, render_template, request
+from flask_htmx import HTMX
+from markupsafe import Markup
+
+from companion.engine.refusal import malformed
+from companion.formats.json_text import shown
+from companion.web.audience import situation
+from companion.web.visitor import Visit
+
+htmx = HTMX()
+
+
+def _aimed(html: str, target: str, swap: str, *, push: bool = False) -> Response:
+    response = make_response(html)
+    response.headers.update({"HX-Retarget": target, "HX-Reswap": swap, "HX-Push-Url": str(push).lower()})
+    return response
+
+
+def page(template: str, visit: Visit | None = None, **values: Any) -> Response:
+    """The stage alone for htmx, else the whole page. `url` is where to fetch it again, if not from here."""
+    values.setdefault("url", quote(request.path) + request.full_path.removeprefix(request.path).rstrip("?"))
+    values.setdefault("sheet", None)
+    now = situation(visit.live) if visit else None
+    html = render_template(template, visit=visit, now=now, whole=not htmx, **values)
+    if not htmx:
+        return make_response(html)
+    if _same_place(htmx.current_url or "", values["url"]):
+        return _aimed(html, "#stage", "outerMorph")
+    return _aimed(html, "#stage", "outerHTML", push=request.method == "GET")
+
+
+def _same_place(current: str, url: str) -> bool:
+    try:
+        return urlsplit(current).path == urlsplit(url).path
+    except ValueError:
+        return False
+
+
+def sheet_html(template: str, visit: Visit, **values: Any) -> Markup:
+    return Markup(render_template(f"sheets/{template}.html", visit=visit, **values))
+
+
+def as_sheet(html: Markup) -> Response:
+    return _aimed(html, "#sheet", "innerHTML")
+
+
+def notice_html(message: str, **values: Any) -> Markup:
+    return Markup(get_template_attribute("partials/notice.html", "notice")(message, **values))
+
+
+def as_notice(html: Markup, status: int, **values: Any) -> Response:
+    """The page stays as it is, with whatever was typed into it."""
+    response = _aimed(html, "#notice", "innerHTML") if htmx else page("problem.html", notice=html, **values)
+    response.status_code = status
+    return response
+
+
+def go_to(url: str) -> Response:
+    return make_response(redirect(url, 303))
+
+
+def download(data: bytes, name: str, mimetype: str) -> Response:
+    return Response(
+        data, mimetype=mimetype, headers={"Content-Disposition": f'attachment; filename="{name}"'}
+    )
+
+
+def typed_number(text: str | None, what: str, *, default: int | None = None) -> int:
+    text = (text or "").strip()
+    if not text and default is not None:
+        return default
+    if not (text.isascii() and text.isdigit() and len(text) < 7):
+        raise malformed("{what}: type a whole number, not {value}.", what=what, value=shown(text))
+    return int(text)

@@ -1,0 +1,64 @@
+"""The table's own page, and the taps that come from it."""
+
+import gevent
+from flask import Blueprint, Response, request
+from markupsafe import Markup
+
+from companion.engine.moves import Move
+from companion.engine.refusal import Refusal
+from companion.tables.games import MAX_KEY, log_moves
+from companion.tables.presets import is_practice
+from companion.web.board import Board
+from companion.web.context import shared
+from companion.web.errors import json_reply, status_of
+from companion.web.lobby import lobby_page
+from companion.web.move_form import moves_from_form
+from companion.web.pages import as_notice, as_sheet, go_to, htmx, notice_html, page
+from companion.web.visitor import Visit, member_visit, visit
+from companion.web.ways_on import ways_on
+
+blueprint = Blueprint("play", __name__)
+
+
+def table_page(here: Visit, sheet: Markup | None = None) -> Response:
+    if here.live.current is None:
+        return lobby_page(here, url=here.home, sheet=sheet)
+    practice = is_practice(here.live.current.game.setup.deck)
+    return page("board.html", here, board=Board(here.live), practice=practice, url=here.home, sheet=sheet)
+
+
+def over_the_table(here: Visit, sheet: Markup) -> Response:
+    """A sheet's own address gives the whole page, with the sheet open."""
+    return as_sheet(sheet) if htmx else table_page(here, sheet)
+
+
+@blueprint.get("/t/<code>", strict_slashes=False)
+def table(code: str) -> Response:
+    return table_page(visit(code))
+
+
+@blueprint.get("/t/<code>/moves")
+def back_to_table(code: str) -> Response:
+    return go_to(visit(code).home)
+
+
+@blueprint.post("/t/<code>/moves")
+def log_tap(code: str) -> Response:
+    here, form = member_visit(code), request.form
+    seen = form.get("stamp", "")
+    # Without the script there is no key, but one screen can only lead to one move anyway.
+    key = (form.get("key") or f"{seen} {hash((here.phone, form.get('move')))}")[:MAX_KEY]
+    stored = here.live.require_game()
+    moves: list[Move] = []
+    try:
+        if key not in stored.keys:
+            moves = moves_from_form(form, stored.game, here.seat_number)
+            log_moves(shared().tables, here.code, here.phone, moves, key=key, seen=seen)
+    except Refusal as refusal:
+        stored = shared().tables.get(here.code).require_game()
+        message, buttons, recount = ways_on(stored, moves, refusal, seen)
+        html = notice_html(message, buttons=buttons, recount=recount, home=here.home, stamp=stored.stamp)
+        return as_notice(html, status_of(refusal), back=here.home)
+    stamp = here.live.stamp
+    gevent.sleep(0)  # The listeners go first.
+    return json_reply({"stamp": stamp}) if htmx else go_to(here.home)

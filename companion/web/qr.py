@@ -1,0 +1,44 @@
+"""A table's address, and its QR code."""
+
+import io
+from urllib.parse import urlsplit
+
+import qrcode
+from flask import request
+
+from companion.web.addresses import base_urls, is_loopback
+from companion.web.context import shared
+
+
+def table_urls(code: str) -> list[str]:
+    """Best first. An address that this request used leads only if it is none of this machine's own."""
+    hosting = shared().hosting
+    bases = base_urls(hosting.host, hosting.port, hosting.public_url)
+    used = f"http://{request.host}"
+    if not hosting.public_url and used not in bases and not is_loopback(urlsplit(used).hostname or ""):
+        bases.insert(0, used)
+    return [f"{base}/t/{code}" for base in bases]
+
+
+def _code_of(url: str, border: int) -> "qrcode.QRCode[qrcode.image.base.BaseImage]":
+    code = qrcode.QRCode(border=border)
+    code.add_data(url)
+    return code
+
+
+def qr_svg(url: str) -> str:
+    """Black on white, in crisp squares: the library's own SVG is transparent and sized in millimetres."""
+    rows = _code_of(url, 4).get_matrix()
+    squares = "".join(f"M{x} {y}h1v1h-1z" for y, row in enumerate(rows) for x, dark in enumerate(row) if dark)
+    size = len(rows)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {size} {size}" width="{size * 8}" '
+        f'height="{size * 8}" shape-rendering="crispEdges">'
+        f'<path fill="#fff" d="M0 0h{size}v{size}H0z"/><path d="{squares}"/></svg>'
+    )
+
+
+def qr_text(url: str) -> str:
+    drawing = io.StringIO()
+    _code_of(url, 2).print_ascii(drawing, invert=True)
+    return drawing.getvalue()

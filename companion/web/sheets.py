@@ -1,0 +1,138 @@
+"""The sheets that slide over the table for the rarer moves. Each is a template with a function here."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from flask import Blueprint, Response, abort, request
+
+from companion.engine.cards import Card
+from companion.engine.game import Game
+from companion.engine.moves import Move, MoveType
+from companion.engine.view import view_of
+from companion.web import buttons
+from companion.web.buttons import Button, offered, value_of
+from companion.web.language import _, card_name
+from companion.web.pages import go_to, sheet_html
+from companion.web.play import over_the_table
+from companion.web.rulings import why
+from companion.web.visitor import visit
+
+blueprint = Blueprint("sheets", __name__)
+
+Values = dict[str, Any]
+
+
+def _catch_all(cards: tuple[Card, ...]) -> str | None:
+    return next((card.id for card in cards if card.catch_all), None)
+
+
+def _cards(game: Game, seat: int) -> Values:
+    move_type: MoveType = "discard" if request.args.get("as") == "discard" else "play"
+    deck = game.setup.deck
+    cards, others = [], []
+    for face in buttons.hand_faces(game):
+        label, move = buttons.face_label(game, face), Move(move_type, seat, face.card, face.label)
+        if allowed := offered(game.state, label, move, hint=deck.by_id[face.card].text):
+            cards += allowed
+        else:  # Tapping it explains the rule, and offers to catch up.
+            others.append(Button(label, value_of(move), doubtful=True))
+    return {
+        "move_type": move_type,
+        "cards": cards,
+        "others": others,
+        "catch_all": _catch_all(deck.hand_cards),
+    }
+
+
+def _draw(game: Game, seat: int) -> Values:
+    move_type: MoveType = "end_turn" if request.args.get("as") == "end_turn" else "draw"
+    deck = game.setup.deck
+    likely = buttons.event_faces(game)
+    return {
+        "move_type": move_type,
+        "cthulhu": deck.cthulhu,
+        "events": [(face, face not in likely) for face in buttons.faces(game, deck.events)],
+        "deck": deck,
+        "only_events": "events" in request.args,
+    }
+
+
+def _effect(game: Game, seat: int) -> Values:
+    state = game.state
+    return {
+        "plain": [
+            *offered(state, _("The turn ends without a draw"), Move("skip", state.active)),
+            *offered(state, _("The deck was shuffled"), Move("shuffle")),
+            *offered(state, _("The direction changed"), Move("reverse")),
+        ]
+    }
+
+
+def _transfer(game: Game, seat: int) -> Values:
+    deck, from_pile = game.setup.deck, request.args.get("from") == "discard"
+    on_pile = dict.fromkeys(face.card for face in reversed(game.state.discard))
+    seen = (
+        [deck.by_id[card] for card in on_pile]
+        if from_pile
+        else [c for c in deck.hand_cards if not c.catch_all]
+    )
+    return {"source": "discard" if from_pile else seat, "seen": [(card.id, card_name(card)) for card in seen]}
+
+
+def _counts(game: Game, seat: int) -> Values:
+    state = game.state
+    return {
+        "deck": game.setup.deck,
+        "copies": state.copies,
+        "piles": Counter(face.card for face in (*state.discard, *state.removed)),
+        "elsewhere": state.set_aside + len(state.interrupts),
+    }
+
+
+def _nothing_more(game: Game, seat: int) -> Values:
+    return {}
+
+
+_SHEETS: dict[str, Callable[[Game, int], Values]] = {
+    "cards": _cards,
+    "draw": _draw,
+    "effect": _effect,
+    "transfer": _transfer,
+    "counts": _counts,
+    "seat": _nothing_more,
+    "who": _nothing_more,
+    "swap": _nothing_more,
+    "rearrange": _nothing_more,
+    "name-event": _nothing_more,
+    "fix": _nothing_more,
+}
+
+
+@blueprint.get("/t/<code>/do/<name>")
+def sheet(code: str, name: str) -> Response:
+    here = visit(code)
+    if name != "why" and name not in _SHEETS:
+        abort(404)
+    if here.live.current is None:
+        return go_to(here.home)
+    stored = here.live.current
+    game = stored.game
+    if name == "why":
+        return over_the_table(here, sheet_html("why", here, points=why(game.state)))
+    if name != "seat":
+        here.live.require_member(here.phone)
+    asked = request.args.get("seat", "")
+    seats = {str(seat): seat for seat in range(len(game.setup.players))} | {"me": here.seat_number}
+    seat = game.state.waiting_on if (chosen := seats.get(asked)) is None else chosen
+    html = sheet_html(
+        name,
+        here,
+        view=view_of(game),
+        stamp=stored.stamp,
+        names=game.setup.players,
+        seats_in=game.state.seats_in,
+        seat=seat,
+        **_SHEETS[name](game, seat),
+    )
+    return over_the_table(here, html)

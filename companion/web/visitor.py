@@ -1,0 +1,132 @@
+"""Who is asking: their secret, their address, and their standing at a table."""
+
+import ipaddress
+from dataclasses import dataclass
+
+from flask import Response, abort, after_this_request, redirect, request
+
+from companion.engine.refusal import Refusal
+from companion.store.model import Claim, Seat, Table
+from companion.tables.codes import hashed, new_secret, plain_code
+from companion.tables.service import LiveTable
+from companion.web.addresses import is_loopback
+from companion.web.context import shared
+
+COOKIE = "phone"
+COOKIE_SECONDS = 400 * 24 * 3600
+TABLES_LISTED = 20
+
+
+def set_cookie(response: Response, name: str, value: str) -> Response:
+    secure = (shared().hosting.public_url or "").startswith("https:")
+    response.set_cookie(name, value, COOKIE_SECONDS, secure=secure, httponly=True, samesite="Lax")
+    return response
+
+
+def known_phone() -> str | None:
+    secret = request.cookies.get(COOKIE)
+    return hashed(secret) if secret else None
+
+
+def phone_or_new() -> str:
+    """Also renews the cookie, so that a regular never loses a seat."""
+    secret = request.cookies.get(COOKIE) or new_secret()
+    after_this_request(lambda response: set_cookie(response, COOKIE, secret))  # type: ignore[arg-type]
+    return hashed(secret)
+
+
+def client_address() -> str:
+    """Only a proxy on this machine, announced by a public URL, may speak for another address."""
+    address = request.remote_addr or ""
+    if shared().hosting.public_url and is_loopback(address):
+        address = request.headers.get("X-Forwarded-For", address).rpartition(",")[2].strip()[:64]
+    if ":" in address and "." not in address:
+        try:  # One subscriber holds a whole /64.
+            return str(ipaddress.ip_network((address, 64), strict=False))
+        except ValueError:
+            pass
+    return address
+
+
+def count_new_table() -> None:
+    limit, address = shared().new_tables, client_address()
+    if limit.reached(address):
+        raise Refusal(
+            "rate_limited", "One address can open {most} tables an hour. Try again later.", most=limit.most
+        )
+    limit.count(address)
+
+
+def own_tables() -> list[Table]:
+    phone = known_phone()
+    return shared().tables.store.tables_of(phone, TABLES_LISTED) if phone else []
+
+
+def find_table(code: str, phone: str | None) -> LiveTable:
+    """Members always get in. Others are limited in how many codes they can try."""
+    app, address = shared(), client_address()
+    too_many = Refusal("rate_limited", "Too many wrong codes came from this address. Try again in a minute.")
+    try:
+        live = app.tables.get(code)
+    except Refusal as refusal:
+        if refusal.code == "unknown_table":
+            if app.guessing.wrong.reached(address):
+                raise too_many from None
+            app.guessing.wrong.count(address)
+        raise
+    if phone not in live.table.members and app.guessing.blocks(address, live.table.code):
+        raise too_many
+    app.guessing.note_right(address, live.table.code)
+    return live
+
+
+@dataclass(frozen=True)
+class Visit:
+    live: LiveTable
+    phone: str | None
+
+    @property
+    def table(self) -> Table:
+        return self.live.table
+
+    @property
+    def code(self) -> str:
+        return self.table.code
+
+    @property
+    def home(self) -> str:
+        return f"/t/{self.code}"
+
+    @property
+    def is_member(self) -> bool:
+        return self.phone in self.table.members
+
+    @property
+    def seat(self) -> Seat | None:
+        return self.table.seat_of(self.phone)
+
+    @property
+    def seat_number(self) -> int | None:
+        return self.live.seat_number(self.phone)
+
+    @property
+    def claim(self) -> Claim | None:
+        return next((claim for claim in self.table.claims if claim.phone == self.phone), None)
+
+
+def visit(code: str) -> Visit:
+    phone = known_phone()
+    try:
+        return Visit(find_table(code, phone), phone)
+    except Refusal:
+        # After a code is replaced, its members follow and nobody else does.
+        for table in own_tables():
+            if plain_code(code) in table.former_codes:
+                abort(redirect(request.full_path.rstrip("?").replace(code, table.code, 1), 307))
+        raise
+
+
+def member_visit(code: str) -> Visit:
+    found = visit(code)
+    found.live.require_member(found.phone)
+    return found

@@ -1,0 +1,140 @@
+// The page itself: sheets, notices, the status line, steppers and this phone's preferences.
+"use strict";
+
+const byId = (id) => document.getElementById(id);
+const stage = () => byId("stage");
+const tell = (name, detail) => document.dispatchEvent(new CustomEvent(name, { detail }));
+const on = (name, listener, options) => document.addEventListener(name, listener, options);
+
+const preferences = {
+  get(name) {
+    try {
+      return JSON.parse(localStorage.getItem(name)) ?? name !== "keeper";
+    } catch {
+      return name !== "keeper"; // Storage can be switched off.
+    }
+  },
+  set(name, value) {
+    localStorage.setItem(name, value);
+    tell("preference");
+  },
+};
+
+const statusLine = {
+  offline: false,
+  unsaved: false,
+  passing: null,
+  show(change) {
+    Object.assign(this, change);
+    const lasting = this.unsaved ? (this.offline ? "unsaved" : "saving") : this.offline && "offline";
+    const text = byId("status").dataset[lasting || this.passing] ?? "";
+    if (byId("status").textContent !== text) byId("status").textContent = text;
+  },
+  flash(passing) {
+    this.show({ passing });
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.show({ passing: null }), 3500);
+  },
+};
+
+let sheetOpener = null;
+
+function sheetOpened(focusId) {
+  const sheet = byId("sheet").firstElementChild;
+  if (!stage().inert) sheetOpener = document.activeElement;
+  stage().inert = true;
+  if (!sheet.contains(document.activeElement)) (byId(focusId) ?? sheet).focus();
+  showBalance();
+}
+
+function closeSheet() {
+  if (!byId("sheet").firstElementChild) return;
+  byId("sheet").replaceChildren();
+  stage().inert = false;
+  sheetOpener?.focus({ preventScroll: true });
+}
+
+const closeNotice = () => byId("notice").replaceChildren();
+
+function focusHeading() {
+  const heading = stage().querySelector("h1");
+  heading?.setAttribute("tabindex", "-1");
+  heading?.focus({ preventScroll: true });
+}
+
+function showBalance() {
+  const line = byId("balance");
+  if (!line) return;
+  let surplus = Number(line.dataset.elsewhere);
+  for (const input of document.querySelectorAll("[data-counts]")) {
+    surplus += input.dataset.counts * (parseInt(input.value) || 0);
+  }
+  const words = line.dataset[surplus > 0 ? "surplus" : surplus < 0 ? "missing" : "even"];
+  line.textContent = words.replace("#", Math.abs(surplus));
+  line.className = surplus ? "warning" : "";
+}
+
+function showPreferences() {
+  for (const box of document.querySelectorAll("[data-preference]")) box.checked = preferences.get(box.dataset.preference);
+}
+
+on("click", (event) => {
+  const tapped = (selector) => event.target.closest(selector);
+  if (tapped("[data-close]")) {
+    event.preventDefault();
+    event.stopPropagation();
+    closeSheet();
+  } else if (tapped("[data-dismiss]")) {
+    closeNotice();
+  } else if (tapped("[data-print]")) {
+    print();
+  } else if (tapped("[data-step]")) {
+    const input = tapped(".stepper").querySelector("input");
+    input.value = Math.max(0, (parseInt(input.value) || 0) + Number(tapped("[data-step]").dataset.step));
+    showBalance();
+  }
+}, true);
+
+on("keydown", (event) => {
+  if (event.key === "Escape") (byId("notice").firstElementChild ? closeNotice : closeSheet)();
+});
+on("input", showBalance);
+on("change", ({ target }) => target.dataset.preference && preferences.set(target.dataset.preference, target.checked));
+
+on("htmx:before:swap", (event) => {
+  const { ctx } = event.detail;
+  if (!ctx.response) return;
+  if (!ctx.hx?.retarget) {
+    event.preventDefault(); // A proxy's error page is not ours to show.
+    statusLine.flash("failed");
+  } else if (ctx.response.status < 400) {
+    closeNotice();
+    if (ctx.hx.retarget === "#stage") closeSheet();
+    if (ctx.request.method === "POST" && !ctx.sourceElement.matches("[data-moves]")) ctx.sourceElement.reset?.();
+  }
+});
+
+on("htmx:finally:request", ({ detail: { ctx } }) => {
+  if (ctx.hx?.retarget === "#sheet") {
+    sheetOpened(ctx.request.anchor);
+    tell("sheet");
+  } else if (ctx.hx?.retarget === "#stage") {
+    if (ctx.hx.reswap === "outerHTML") {
+      scrollTo(0, 0);
+      focusHeading();
+    }
+    showPreferences();
+    tell("stage");
+  }
+});
+
+on("htmx:error", () => statusLine.flash("failed"));
+
+on("DOMContentLoaded", () => {
+  if (byId("sheet").firstElementChild) {
+    history.replaceState(null, "", stage().dataset.url);
+    sheetOpened();
+  }
+  showPreferences();
+  tell("stage");
+});

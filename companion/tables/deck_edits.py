@@ -1,4 +1,4 @@
-"""Edits to a table's deck. Each is a difference, applied to the deck as it is, so two editors lose nothing."""
+"""Edits to a table's deck. Each is a difference to the deck as it is now, so two editors lose nothing."""
 
 import hashlib
 from collections.abc import Iterable, Mapping
@@ -60,9 +60,8 @@ def with_new_card(deck: Deck, card: Card, *, from_catch_all: bool) -> Deck:
     """The card's id is made here. Out of the catch-all, the total stays the same."""
     _require_free_name(deck, card.name)
     known = named_card(card.name)
-    card = replace(
-        card, id=new_card_id(card.name, deck.by_id), effect=card.effect or (known and known.effect)
-    )
+    effect = card.effect or (known.effect if known else None)
+    card = replace(card, id=new_card_id(card.name, deck.by_id), effect=effect)
     if from_catch_all:
         source = catch_all_for(deck, card)
         if source is None or source.copies < card.copies:
@@ -97,7 +96,7 @@ def with_edited_card(deck: Deck, card_id: str, was: Mapping[str, Any], typed: Ma
             if fields.get(field) not in (was.get(field), value):
                 raise Refusal(
                     "stale",
-                    "Someone else has just changed the same thing to “{value}”. Open the card again to see it.",
+                    "Someone has just changed the same thing to “{value}”. Open the card again to see it.",
                     value=fields.get(field) or "",
                 )
             fields[field] = value

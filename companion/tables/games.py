@@ -52,7 +52,7 @@ def _add_replayed(tables: Tables, live: LiveTable, replayed: Replay) -> None:
     """Players keep the seats, and so the phones, that already bear their names."""
     unused, seats = {seat.name: seat for seat in live.table.seats}, []
     for name in replayed.games[0].setup.players:
-        seats.append(unused.pop(name, None) or Seat(new_id(), name))
+        seats.append(unused.pop(name, Seat(new_id(), name)))
     tables.save(live, replace(live.table, seats=tuple(seats), first=None, claims=()))
     stored = _add_game(tables, live, replayed.games[0])
     for move, game in zip(replayed.moves, replayed.games[1:], strict=True):
@@ -100,7 +100,8 @@ def append_moves(
     stored, seat = live.require_game(), live.table.seat_of(phone)
     for move in moves:
         game = play(stored.game, move)
-        tables.store.add_move(stored, Entry(move, key, seat and seat.name, new_stamp(game.version)), game)
+        entry = Entry(move, key, seat.name if seat else None, new_stamp(game.version))
+        tables.store.add_move(stored, entry, game)
 
 
 def numbered_game(tables: Tables, live: LiveTable, number: int) -> StoredGame:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from companion.engine.cards import Card, Deck, Face
@@ -35,8 +36,8 @@ class Recap:
 
 
 def recap_of(game: Game) -> Recap:
-    recap, steps = Recap(), game.steps()
-    for before, step in zip(steps, steps[1:], strict=False):
+    recap = Recap()
+    for before, step in pairwise(game.steps()):
         size, cthulhus = before.state.deck, before.state.cthulhus_in_deck
         for fact in step.state.facts:
             if isinstance(fact, Revealed):
@@ -89,7 +90,6 @@ def cards_to_learn(game: Game, deck: Deck) -> list[Card]:
     for face in game.named:
         if face.label and not card_named(deck, face.label):
             kind, known = game.setup.deck.by_id[face.card].kind, named_card(face.label)
-            cards.append(
-                Card("", kind, face.label, seen[face], face in off_turn, effect=known and known.effect)
-            )
+            effect = known.effect if known else None
+            cards.append(Card("", kind, face.label, seen[face], face in off_turn, effect=effect))
     return cards

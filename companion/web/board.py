@@ -192,8 +192,8 @@ class Board:
         ]
 
     def _closing_draw(self, label: str, face: Face | None = None) -> list[Button]:
-        move = Move("end_turn", self.waiting, face and face.card, face and face.label)
-        return offered(self._state, label, move, seatless=True)
+        card, name = (face.card, face.label) if face else (None, None)
+        return offered(self._state, label, Move("end_turn", self.waiting, card, name), seatless=True)
 
     @property
     def ordinary_draw(self) -> list[Button]:

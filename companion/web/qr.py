@@ -1,6 +1,7 @@
 """A table's address, and its QR code."""
 
 import io
+from typing import Any
 from urllib.parse import urlsplit
 
 import qrcode
@@ -20,7 +21,7 @@ def table_urls(code: str) -> list[str]:
     return [f"{base}/t/{code}" for base in bases]
 
 
-def _code_of(url: str, border: int) -> "qrcode.QRCode[qrcode.image.base.BaseImage]":
+def _code_of(url: str, border: int) -> "qrcode.QRCode[Any]":
     code = qrcode.QRCode(border=border)
     code.add_data(url)
     return code

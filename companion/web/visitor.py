@@ -31,7 +31,7 @@ def known_phone() -> str | None:
 def phone_or_new() -> str:
     """Also renews the cookie, so that a regular never loses a seat."""
     secret = request.cookies.get(COOKIE) or new_secret()
-    after_this_request(lambda response: set_cookie(response, COOKIE, secret))  # type: ignore[arg-type]
+    after_this_request(lambda response: set_cookie(response, COOKIE, secret))
     return hashed(secret)
 
 

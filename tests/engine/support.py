@@ -46,6 +46,10 @@ def move(text):
     return move_from_json({"type": move_type, **dict(zip(names, values, strict=False))})
 
 
+def as_json(text):
+    return msgspec.to_builtins(move(text))
+
+
 def then(game, *moves):
     for each in moves:
         game = play(game, move(each))

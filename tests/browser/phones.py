@@ -1,0 +1,117 @@
+"""Chromium as a group of phones, each with its own cookies and language."""
+
+import io
+import os
+import re
+import shutil
+from contextlib import contextmanager
+
+import zxingcpp
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+
+from companion.web.language import _, speaking
+
+# Not localhost, where browsers switch on features that phones lack over plain HTTP.
+HOST = "table.lan"
+QUIET = ("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic")
+PHONE = {"width": 375, "height": 667}
+
+expect.set_options(timeout=10_000)
+
+
+def installed_chromium():
+    """None means Playwright's own, whose absence fails the launch."""
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        rules = f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        browser = playwright.chromium.launch(executable_path=installed_chromium(), args=[*QUIET, rules])
+        yield browser
+        browser.close()
+
+
+class Phone:
+    def __init__(self, browser, port, language="en", **options):
+        self.base, self.language, self.taps, self.errors = f"http://{HOST}:{port}", language, 0, []
+        options = {"viewport": PHONE, "has_touch": True, "is_mobile": True, "locale": language} | options
+        self.context = browser.new_context(**options)
+        self.context.set_default_timeout(10_000)
+        self.context.on("weberror", lambda error: self.errors.append(str(error.error)))
+        self.context.on("console", self._note_violation)
+        self.page = self.context.new_page()
+
+    def _note_violation(self, message):
+        if "Content Security Policy" in message.text:
+            self.errors.append(message.text)
+
+    def words(self, english, **values):
+        with speaking(self.language):
+            return _(english, **values)
+
+    def open(self, address):
+        self.page.goto(address if "://" in address else self.base + address)
+        return self
+
+    def act_for(self, table):
+        """Becomes the creator of a table that the API made, whose token serves as the cookie."""
+        self.context.add_cookies([{"name": "phone", "value": table.token, "url": self.base}])
+        return self.open(f"/t/{table.code}")
+
+    def sit_at(self, table, name):
+        self.open(f"/t/{table.code}").tap(name, within="#joining")
+        expect(self.page.locator("#joining")).to_have_count(0)
+        return self
+
+    def control(self, label, within=None, **values):
+        """The button or link with that label in this phone's language, leaving aside its small print."""
+        text = re.escape(self.words(label, **values)).replace("/", r"\/")
+        scope = self.page.locator(within or "#app")
+        found = scope.locator(":is(button, a, summary, label):not([inert] *):visible")
+        whole = found.filter(has_text=re.compile(rf"^\s*{text}\s*$"))
+        with_small_print = found.filter(has_text=re.compile(rf"^\s*{text}"), has=self.page.locator("small"))
+        return whole.or_(with_small_print)
+
+    def tap(self, label, within=None, **values):
+        """Like a person, it waits until the screen is steady."""
+        control = self.control(label, within, **values) if isinstance(label, str) else label
+        self.settle()
+        control.tap()
+        self.taps += 1
+        self.settle()
+        return self
+
+    def settle(self):
+        expect(self.page.locator(".htmx-request, .sent, #app[aria-disabled]")).to_have_count(0)
+
+    def fill(self, label, text):
+        self.page.get_by_label(self.words(label), exact=True).locator("visible=true").fill(str(text))
+        return self
+
+    def sees(self, text, within="#app", **values):
+        expect(self.page.locator(within)).to_contain_text(self.words(text, **values), use_inner_text=True)
+        return self
+
+    def reaches(self, version):
+        expect(self.page.locator("#stage")).to_have_attribute("data-stamp", re.compile(rf"/{version}-\w+$"))
+        return self
+
+    @property
+    def code(self):
+        return self.page.locator("#stage").get_attribute("data-home").split("/")[-1]
+
+    def qr_code(self):
+        """What a camera would read off this screen."""
+        expect(self.page.locator(".qr img")).to_have_js_property("complete", True)
+        (found,) = zxingcpp.read_barcodes(Image.open(io.BytesIO(self.page.screenshot())))
+        return found.text
+
+    @contextmanager
+    def spending(self, budget):
+        before = self.taps
+        yield self
+        assert self.taps - before <= budget

@@ -11,9 +11,9 @@ from companion.engine.view import view_of
 from companion.tables.recap import cards_to_learn
 from companion.tables.service import LiveTable
 from companion.web import buttons
-from companion.web.buttons import ONE_TAP_CARDS, Button, offered, value_of
+from companion.web.buttons import ONE_TAP_CARDS, ONE_TAP_STARS, Button, offered, value_of
 from companion.web.chances import defence_chance
-from companion.web.language import _, card_name, face_name, listed, ngettext
+from companion.web.language import _, card_name, face_name, listed
 from companion.web.wording import ending_in_words, told
 
 # Each is a macro of templates/partials/board.html, and gives the element with that id.
@@ -72,16 +72,6 @@ class Board:
         return bool(self._game.named and cards_to_learn(self._game, self._deck_for_rematch))
 
     @property
-    def deck_line(self) -> str:
-        view = self.view
-        return _(
-            "{cthulhus} and {events} in {cards}",
-            cthulhus=ngettext("{count} Cthulhu", "{count} Cthulhus", view.cthulhus_in_deck),
-            events=ngettext("{count} Event", "{count} Events", view.events_in_deck),
-            cards=ngettext("{count} card", "{count} cards", view.deck),
-        )
-
-    @property
     def too_many(self) -> int:
         return self.view.hands[self.waiting] - HAND_LIMIT
 
@@ -93,7 +83,7 @@ class Board:
         return [seat for seat in self.seats_in if caught_up and self.view.hands[seat] > HAND_LIMIT]
 
     def has_known_defence(self, seat: int) -> bool:
-        return self.shows_odds and self.view.odds.can_defend[seat] >= 1
+        return self.shows_odds and self.view.phase != "over" and self.view.odds.can_defend[seat] >= 1
 
     def has_passed(self, seat: int) -> bool:
         return isinstance(self._state.interrupt, Awakening) and seat in self._state.interrupt.passed
@@ -188,7 +178,7 @@ class Board:
                 buttons.face_label(self._game, face),
                 value_of({"type": "play", "seat": "me", "card": face.card} | _label_of(face)),
             )
-            for face in [face for face in self._actions if cards[face.card].star][:ONE_TAP_CARDS]
+            for face in [face for face in self._actions if cards[face.card].star][:ONE_TAP_STARS]
         ]
 
     def _closing_draw(self, label: str, face: Face | None = None) -> list[Button]:

@@ -18,6 +18,7 @@ from companion.web.language import face_name
 # These say that the app's counts forbid a move. The table may know better, so the button stays.
 DRIFT_CODES = ("none_left", "empty_hand", "last_card")
 ONE_TAP_CARDS = 4
+ONE_TAP_STARS = 2
 
 _UNSAFE_IN_ATTRIBUTE = str.maketrans({c: f"\\u{ord(c):04x}" for c in "'&<>"})
 

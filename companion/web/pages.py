@@ -45,11 +45,12 @@ def _same_place(current: str, url: str) -> bool:
 
 
 def sheet_html(template: str, visit: Visit, **values: Any) -> Markup:
-    return Markup(render_template(f"sheets/{template}.html", visit=visit, **values))
+    return Markup(render_template(f"sheets/{template}.html", visit=visit, sheet_name=template, **values))
 
 
 def as_sheet(html: Markup) -> Response:
-    return _aimed(html, "#sheet", "innerHTML")
+    """Morphed, so that a sheet which replaces itself keeps what was open in it."""
+    return _aimed(html, "#sheet", "innerMorph")
 
 
 def notice_html(message: str, **values: Any) -> Markup:

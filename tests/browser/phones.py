@@ -10,7 +10,7 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from companion.web.language import _, speaking
+from companion.web.language import _, ngettext, speaking
 
 # Not localhost, where browsers switch on features that phones lack over plain HTTP.
 HOST = "table.lan"
@@ -49,9 +49,11 @@ class Phone:
         if "Content Security Policy" in message.text:
             self.errors.append(message.text)
 
-    def words(self, english, **values):
+    def words(self, english, plural=None, **values):
         with speaking(self.language):
-            return _(english, **values)
+            return (
+                ngettext(english, plural, values.pop("count"), **values) if plural else _(english, **values)
+            )
 
     def open(self, address):
         self.page.goto(address if "://" in address else self.base + address)
@@ -92,8 +94,8 @@ class Phone:
         self.page.get_by_label(self.words(label), exact=True).locator("visible=true").fill(str(text))
         return self
 
-    def sees(self, text, within="#app", **values):
-        expect(self.page.locator(within)).to_contain_text(self.words(text, **values), use_inner_text=True)
+    def sees(self, *text, within="#app", **values):
+        expect(self.page.locator(within)).to_contain_text(self.words(*text, **values), use_inner_text=True)
         return self
 
     def reaches(self, version):

@@ -1,0 +1,51 @@
+from contextlib import closing
+
+import pytest
+
+from tests.browser.phones import Phone, chromium
+from tests.browser.proxy import Proxy
+from tests.browser.screens import NAMES, practice_table
+from tests.serving import Server
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def server(tmp_path):
+    with Server(tmp_path / "games.sqlite3") as running:
+        yield running
+
+
+@pytest.fixture
+def new_phone(browser, server):
+    phones = []
+
+    def make(language="en", port=None, **options):
+        phones.append(Phone(browser, port or server.port, language, **options))
+        return phones[-1]
+
+    yield make
+    for phone in phones:
+        phone.context.close()
+    assert [error for phone in phones for error in phone.errors] == []
+
+
+@pytest.fixture
+def proxy(server):
+    with closing(Proxy(server.port)) as running:
+        yield running
+
+
+@pytest.fixture
+def table(server):
+    return practice_table(server)
+
+
+@pytest.fixture
+def seated(new_phone, table):
+    """A phone in the seat with that number."""
+    return lambda seat, *language, **options: new_phone(*language, **options).sit_at(table, NAMES[seat])

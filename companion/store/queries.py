@@ -153,6 +153,16 @@ class Store:
             stored.notes[seat, phone] = _parsed(notes, list[Note])
         return stored
 
+    def ended_previous_game(self, stored: StoredGame, key: str) -> bool:
+        rows = self._rows(
+            """SELECT entry FROM moves
+               WHERE game_id = (SELECT id FROM games WHERE table_id = ? AND number = ?)
+               ORDER BY version DESC LIMIT 1""",
+            stored.heading.table_id,
+            stored.heading.number - 1,
+        )
+        return any(_parsed(text, Entry).key == key for (text,) in rows)
+
     def add_game(self, heading: GameHeading, game: Game) -> StoredGame:
         row = (heading.table_id, heading.number, _json(heading), _json(game.state))
         cursor = self._run("INSERT INTO games VALUES (NULL, ?, ?, ?, ?)", row)

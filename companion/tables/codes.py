@@ -1,6 +1,7 @@
 """Table codes, secrets and stamps: everything random."""
 
 import hashlib
+import re
 import secrets
 
 # 23 characters that look like no other. Nine of them hold 40.7 bits.
@@ -14,7 +15,7 @@ def new_code() -> str:
 
 def plain_code(typed: str) -> str:
     """A code as it is stored, from a code or a whole address as someone typed or pasted it."""
-    code = typed.split("/t/")[-1].split("/")[0]
+    code = re.split("[/?#]", typed.split("/t/")[-1], maxsplit=1)[0]
     return "".join(c for c in code.upper() if c.isascii() and c.isalnum())
 
 
@@ -24,6 +25,10 @@ def spaced_code(code: str) -> str:
 
 def new_secret() -> str:
     return secrets.token_urlsafe(32)
+
+
+def is_secret(text: str) -> bool:
+    return re.fullmatch(r"[A-Za-z0-9_-]{43}", text) is not None
 
 
 def hashed(secret: str) -> str:

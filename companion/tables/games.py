@@ -86,10 +86,12 @@ def log_moves(
     with tables.changing(code) as live:
         live.require_member(phone)
         stored = live.require_game()
-        if key not in stored.keys:
-            if seen not in (stored.game.version, stored.stamp):
-                raise Refusal("stale", "The game has moved on in the meantime, so nothing was logged.")
+        if key in stored.keys:
+            return stored
+        if seen in (stored.game.version, stored.stamp):
             append_moves(tables, live, phone, moves, key)
+        elif not tables.store.ended_previous_game(stored, key):  # Its retry can arrive after the rematch.
+            raise Refusal("stale", "The game has moved on in the meantime, so nothing was logged.")
     return stored
 
 

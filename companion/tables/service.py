@@ -11,6 +11,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from companion.engine.cards import Deck
+from companion.engine.game import MAX_MOVES
 from companion.engine.refusal import Refusal
 from companion.engine.setup import Rules
 from companion.store.database import open_database
@@ -39,7 +40,13 @@ class LiveTable:
 
     @property
     def playing(self) -> bool:
-        return self.current is not None and self.current.game.state.outcome is None
+        return self.current is not None and self.current.game.state.outcome is None and not self.cut_short
+
+    @property
+    def cut_short(self) -> bool:
+        """The game is full, so not even `abandon` can end it. The table goes on as if it had."""
+        game = self.current.game if self.current else None
+        return game is not None and game.version >= MAX_MOVES and game.state.outcome is None
 
     def seat_number(self, phone: str | None) -> int | None:
         """The phone's seat in the latest game."""

@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from companion.engine.moves import Move
 from companion.engine.refusal import Refusal
+from companion.tables.codes import hashed
 from companion.tables.games import MAX_KEY, log_moves
 from companion.tables.presets import is_practice
 from companion.web.board import Board
@@ -14,14 +15,14 @@ from companion.web.errors import json_reply, status_of
 from companion.web.lobby import lobby_page
 from companion.web.move_form import moves_from_form
 from companion.web.pages import as_notice, as_sheet, go_to, htmx, notice_html, page
-from companion.web.visitor import Visit, member_visit, visit
+from companion.web.visitor import Visit, member_visit, phone_or_new, visit
 from companion.web.ways_on import ways_on
 
 blueprint = Blueprint("play", __name__)
 
 
 def table_page(here: Visit, sheet: Markup | None = None) -> Response:
-    if here.live.current is None:
+    if here.live.current is None or here.live.cut_short:
         return lobby_page(here, url=here.home, sheet=sheet)
     practice = is_practice(here.live.current.game.setup.deck)
     return page("board.html", here, board=Board(here.live), practice=practice, url=here.home, sheet=sheet)
@@ -34,7 +35,9 @@ def over_the_table(here: Visit, sheet: Markup) -> Response:
 
 @blueprint.get("/t/<code>", strict_slashes=False)
 def table(code: str) -> Response:
-    return table_page(visit(code))
+    here = visit(code)
+    phone_or_new()  # Before the first post, or a double tap on a seat would come from two new phones.
+    return table_page(here)
 
 
 @blueprint.get("/t/<code>/moves")
@@ -44,10 +47,11 @@ def back_to_table(code: str) -> Response:
 
 @blueprint.post("/t/<code>/moves")
 def log_tap(code: str) -> Response:
-    here, form = member_visit(code), request.form
+    # The form first: other requests run while it arrives.
+    form, here = request.form, member_visit(code)
     seen = form.get("stamp", "")
     # Without the script there is no key, but one screen can only lead to one move anyway.
-    key = (form.get("key") or f"{seen} {hash((here.phone, form.get('move')))}")[:MAX_KEY]
+    key = form.get("key", "")[:MAX_KEY] or hashed(repr((here.phone, list(form.items()))))
     stored = here.live.require_game()
     moves: list[Move] = []
     try:

@@ -7,7 +7,7 @@ from flask import Response, abort, after_this_request, redirect, request
 
 from companion.engine.refusal import Refusal
 from companion.store.model import Claim, Seat, Table
-from companion.tables.codes import hashed, new_secret, plain_code
+from companion.tables.codes import hashed, is_secret, new_secret, plain_code
 from companion.tables.service import LiveTable
 from companion.web.addresses import is_loopback
 from companion.web.context import shared
@@ -23,14 +23,20 @@ def set_cookie(response: Response, name: str, value: str) -> Response:
     return response
 
 
+def _secret() -> str | None:
+    """Other programs on the same host share its cookies, and theirs need not be hard to guess."""
+    secret = request.cookies.get(COOKIE, "")
+    return secret if is_secret(secret) else None
+
+
 def known_phone() -> str | None:
-    secret = request.cookies.get(COOKIE)
+    secret = _secret()
     return hashed(secret) if secret else None
 
 
 def phone_or_new() -> str:
     """Also renews the cookie, so that a regular never loses a seat."""
-    secret = request.cookies.get(COOKIE) or new_secret()
+    secret = _secret() or new_secret()
     after_this_request(lambda response: set_cookie(response, COOKIE, secret))
     return hashed(secret)
 
@@ -122,6 +128,8 @@ def visit(code: str) -> Visit:
         # After a code is replaced, its members follow and nobody else does.
         for table in own_tables():
             if plain_code(code) in table.former_codes:
+                if not request.view_args:
+                    return Visit(find_table(table.code, phone), phone)
                 abort(redirect(request.full_path.rstrip("?").replace(code, table.code, 1), 307))
         raise
 

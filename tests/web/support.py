@@ -143,6 +143,11 @@ class Phone:
         action = button.attrs.get("formaction") or button.form.attrs["action"]
         return self.request("POST", action, data=pressed | page.fields(button.form) | typed)
 
+    def take(self, offer, label):
+        """Taps a button of a refusal's notice."""
+        button = offer.button(label)
+        return self.tap(json.loads(button.attrs["value"]), offer.fields(button.form)["stamp"])
+
     def sit(self, name):
         reply = self.post("/sit", {"name": name})
         assert reply.status == 200, reply.words
@@ -209,6 +214,9 @@ class Table:
     @property
     def moves(self):
         return self.creator.request("GET", f"/api/tables/{self.code}/record").json["moves"]
+
+    def seat_id(self, name):
+        return next(seat.id for seat in self.stored.seats if seat.name == name)
 
     def visitor(self, **options):
         """A phone that knows the code and has no seat."""

@@ -1,0 +1,111 @@
+import re
+from string import Formatter
+
+import pytest
+from jinja2 import Environment, nodes
+
+from companion.resources import TEMPLATES
+from companion.web.chances import percent
+from companion.web.language import ngettext, speaking
+from tests import messages
+
+each_language = pytest.mark.parametrize("language", messages.TRANSLATED)
+
+
+def translations(language):
+    return [message for message in messages.catalog(language) if message.id]
+
+
+def fields(text):
+    return {name for _text, name, _spec, _conversion in Formatter().parse(text) if name is not None}
+
+
+def language_of(page):
+    return page.find("html")[0].attrs["lang"]
+
+
+@pytest.fixture(scope="module")
+def english():
+    return set(messages.in_source())
+
+
+@each_language
+def test_every_message_is_translated_and_no_translation_is_left_over(language, english):
+    """`python -m tests.messages` adds and removes the entries."""
+    done = {message.id for message in translations(language) if messages.translated_forms(message)}
+    assert english - done == set()
+    assert {message.id for message in translations(language)} - english == set()
+    assert not messages.catalog(language).obsolete
+
+
+@each_language
+def test_a_translation_has_the_placeholders_of_its_message(language):
+    for message in translations(language):
+        originals = message.id if message.pluralizable else [message.id]
+        for original, form in zip(originals, messages.translated_forms(message), strict=False):
+            assert fields(form) == fields(original), form
+
+
+def test_french_punctuation_never_starts_a_line():
+    for message in translations("fr"):
+        assert not re.search(" [?!:;»%]|« ", "".join(messages.translated_forms(message))), message.id
+
+
+@pytest.mark.parametrize(
+    ("language", "expected"),
+    [
+        ("en", ["0 cards", "1 card", "2 cards"]),
+        ("fr", ["0 carte", "1 carte", "2 cartes"]),
+        ("de", ["0 Karten", "1 Karte", "2 Karten"]),
+    ],
+)
+def test_plurals_follow_the_language(language, expected):
+    with speaking(language):
+        assert [ngettext("{count} card", "{count} cards", count) for count in range(3)] == expected
+
+
+def test_a_percentage_is_written_as_the_language_writes_it():
+    with speaking("fr"):
+        assert percent(0.25) == "25\xa0%"
+
+
+@pytest.mark.parametrize(
+    ("header", "language"),
+    [
+        ("fr-CA,fr;q=0.9,en;q=0.8", "fr"),
+        ("DE-at", "de"),
+        ("es,de;q=0.5,fr;q=0.7", "fr"),
+        ("*", "en"),
+        ("", "en"),
+    ],
+)
+def test_the_language_is_the_browsers_favourite_among_ours(host, header, language):
+    assert language_of(host.phone(language=header).open("/")) == language
+
+
+def test_a_chosen_language_beats_the_browsers_and_is_that_phones_alone(table):
+    north, east, _south = table.phones
+    north.log("end_turn 0 cthulhu", "counter 0")
+    north.press(north.open("/menu"), "Deutsch")
+    north.request("POST", "/language", data={"language": "xx"})
+    assert "North hat Cthulhu mit einem Gegenzauber abgewehrt." in north.open("/log").words
+    assert "North sent Cthulhu back with a Counterspell." in east.open("/log").words
+
+
+def test_a_refusal_and_the_card_in_it_are_in_the_phones_language(table):
+    east = table.phones[1]
+    east.environ["HTTP_ACCEPT_LANGUAGE"] = "fr"
+    assert "Signe des Anciens a déjà un nom." in east.tap("play 0 elder-sign Brume").words
+
+
+def test_no_template_holds_words_of_its_own():
+    """Text between tags, and in the attributes that people read or hear, must come through gettext."""
+    for path in TEMPLATES.rglob("*.html"):
+        source = Environment().parse(path.read_text(encoding="utf-8"))
+        for block in source.find_all(nodes.Block):
+            if block.name in ("tab", "kind", "follows", "attributes"):  # These go into attributes.
+                block.body = []
+        html = "".join(data.data for data in source.find_all(nodes.TemplateData))
+        spoken = re.findall(r'\b(?:aria-label|alt|title|placeholder)="([^"]*)"', html)
+        text = re.sub(r"<[^>]*>|&\w+;", " ", html)
+        assert re.findall(r"[^\W\d_]{2,}", " ".join([text, *spoken])) == [], path.name

@@ -8,9 +8,11 @@ import msgspec
 from msgspec.structs import replace
 
 from companion.engine.cards import SINGLE_KINDS, Card, Deck, checked_deck
-from companion.engine.named_cards import folded, named_card
+from companion.engine.named_cards import named_card
 from companion.engine.refusal import Refusal
 from companion.formats.card_ids import new_card_id
+from companion.formats.deck_checks import comparable
+from companion.formats.deck_json import check_languages
 
 
 def fingerprint(deck: Deck) -> str:
@@ -23,15 +25,13 @@ def find_card(deck: Deck, card_id: str) -> Card:
     return deck.by_id[card_id]
 
 
-def _spellings(name: str) -> str:
-    known = named_card(name)
-    return folded(known.name if known else name)
+def _spellings(card: Card) -> set[str]:
+    return set(map(comparable, (card.name, *card.names.values())))
 
 
 def card_named(deck: Deck, name: str) -> Card | None:
     """Whatever the spelling or the language."""
-    wanted = _spellings(name)
-    return next((c for c in deck.cards if wanted in map(_spellings, (c.name, *c.names.values()))), None)
+    return next((card for card in deck.cards if comparable(name) in _spellings(card)), None)
 
 
 def catch_all_for(deck: Deck, card: Card) -> Card | None:
@@ -39,7 +39,9 @@ def catch_all_for(deck: Deck, card: Card) -> Card | None:
 
 
 def _with_cards(deck: Deck, cards: Iterable[Card]) -> Deck:
-    return checked_deck(Deck(deck.name, tuple(cards)))
+    changed = checked_deck(Deck(deck.name, tuple(cards)))
+    check_languages({language for card in changed.cards for language in card.names})
+    return changed
 
 
 def _with_card(deck: Deck, changed: Card) -> Deck:
@@ -47,7 +49,8 @@ def _with_card(deck: Deck, changed: Card) -> Deck:
 
 
 def _require_free_name(deck: Deck, name: str, own_id: str = "") -> None:
-    if (other := card_named(deck, name)) and other.id != own_id:
+    others = Deck(deck.name, tuple(card for card in deck.cards if card.id != own_id))
+    if other := card_named(others, name):
         raise Refusal("name_taken", "The deck already has {card}.", card=other)
 
 
@@ -62,6 +65,8 @@ def with_new_card(deck: Deck, card: Card, *, from_catch_all: bool) -> Deck:
     known = named_card(card.name)
     effect = card.effect or (known.effect if known else None)
     card = replace(card, id=new_card_id(card.name, deck.by_id), effect=effect)
+    if known and known.catch_all and known.kind == card.kind:  # A removed one can be put back.
+        card = replace(card, catch_all=True, star=known.star)
     if from_catch_all:
         source = catch_all_for(deck, card)
         if source is None or source.copies < card.copies:
@@ -74,6 +79,23 @@ def with_new_card(deck: Deck, card: Card, *, from_catch_all: bool) -> Deck:
             )
         deck = with_more_copies(deck, source.id, -card.copies)
     return _with_cards(deck, (*deck.cards, card))
+
+
+def with_learned_cards(deck: Deck, cards: Iterable[Card]) -> Deck:
+    """The offer is on every phone, so someone else may already have accepted the same card."""
+    earlier = deck
+    for card in cards:
+        there = card_named(earlier, card.name)
+        if card.copies and not (there and (there.kind, there.copies) == (card.kind, card.copies)):
+            deck = with_new_card(deck, card, from_catch_all=True)
+    return deck
+
+
+def with_imported(deck: Deck, imported: Deck, previewed_over: str) -> Deck:
+    """`previewed_over` is the fingerprint of the deck that the preview said it would replace."""
+    if deck != imported and fingerprint(deck) != previewed_over:
+        raise Refusal("stale", "Someone has edited the deck since this preview. Preview the import again.")
+    return imported
 
 
 def without_card(deck: Deck, card_id: str) -> Deck:
@@ -91,16 +113,17 @@ def with_edited_card(deck: Deck, card_id: str, was: Mapping[str, Any], typed: Ma
     """Applies what differs between `was`, the form as it opened, and `typed`."""
     card = find_card(deck, card_id)
     fields = editable_fields(card)
-    for field, value in typed.items():
-        if value != was.get(field):
-            if fields.get(field) not in (was.get(field), value):
-                raise Refusal(
-                    "stale",
-                    "Someone has just changed the same thing to “{value}”. Open the card again to see it.",
-                    value=fields.get(field) or "",
-                )
-            fields[field] = value
-    if fields["name"] != card.name:
-        _require_free_name(deck, fields["name"], card_id)
+    changes = {field: value for field, value in typed.items() if value != was.get(field)}
+    for field, value in changes.items():
+        if fields.get(field) not in (was.get(field), value):
+            raise Refusal("stale", "Someone has just changed the same thing. Open the card again to see it.")
+        if field.startswith("name") and value:
+            _require_free_name(deck, value, card_id)
+    fields |= changes
+    # The rule sheets' translations of the old name would hide the new one.
+    if (known := named_card(card.name)) and named_card(fields["name"]) != known:
+        fields |= {
+            f"name:{code}": None for code, name in known.names.items() if fields.get(f"name:{code}") == name
+        }
     names = {field[5:]: fields.pop(field) for field in list(fields) if field.startswith("name:")}
     return _with_card(deck, replace(card, **fields, names={key: name for key, name in names.items() if name}))

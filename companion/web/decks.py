@@ -1,6 +1,7 @@
 """A table's deck: editing it, learning from a game, import and export."""
 
 import json
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -8,14 +9,14 @@ from flask import Blueprint, Response, request
 from msgspec.structs import replace
 
 from companion.engine.cards import EFFECTS, MAX_KINDS, MAX_NAME, MAX_TEXT, SINGLE_KINDS, Card, Deck
-from companion.engine.refusal import Refusal, malformed
+from companion.engine.refusal import malformed
 from companion.formats.deck_file import read_deck, write_csv, write_json
 from companion.formats.deck_json import deck_from_json, deck_to_json
 from companion.formats.json_text import as_choice, as_object, as_text, parse_json
 from companion.tables import deck_edits
 from companion.tables.recap import cards_to_learn
 from companion.web.context import shared
-from companion.web.language import LANGUAGES
+from companion.web.language import LANGUAGES, current_language
 from companion.web.pages import download, go_to, page, typed_number
 from companion.web.visitor import Visit, member_visit, visit
 
@@ -30,7 +31,9 @@ def _edit(here: Visit, edit: Callable[[Deck], Deck], then: str = "/deck") -> Res
 
 
 def _line(field: str, most: int) -> str:
-    return as_text(" ".join(request.form.get(field, "").split()), field, most, may_be_empty=True)
+    # No-break spaces stay: French needs them.
+    text = re.sub("[ \t\r\n]+", " ", request.form.get(field, "")).strip()
+    return as_text(text, field, most, may_be_empty=True)
 
 
 def _typed_card(prefix: str = "") -> Card:
@@ -85,7 +88,7 @@ def change_card(code: str) -> Response:
     was = as_object(parse_json(form.get("was", "")), "was")
     typed: dict[str, Any] = deck_edits.editable_fields(_typed_card())
     typed |= {f"name:{language}": _line(f"name:{language}", MAX_NAME) or None for language in LANGUAGES}
-    if "kind" not in form:
+    if "kind" not in form:  # Cthulhu and the defences have no such fields.
         typed = {field: value for field, value in typed.items() if field not in ("kind", "star", "effect")}
     return _edit(here, lambda deck: deck_edits.with_edited_card(deck, form.get("id", ""), was, typed))
 
@@ -101,21 +104,15 @@ def learn(code: str) -> Response:
 def accept_named_cards(code: str) -> Response:
     here = member_visit(code)
     cards = [_typed_card(f"{row}-") for row in range(MAX_KINDS) if f"{row}-name" in request.form]
-
-    def edit(deck: Deck) -> Deck:
-        for card in cards:
-            if card.copies:
-                deck = deck_edits.with_new_card(deck, card, from_catch_all=True)
-        return deck
-
-    return _edit(here, edit, then="")
+    return _edit(here, lambda deck: deck_edits.with_learned_cards(deck, cards), then="")
 
 
 @blueprint.get("/t/<code>/deck.<any(csv, json):ending>")
 def export_deck(code: str, ending: str) -> Response:
     deck = visit(code).table.deck
     if ending == "csv":
-        return download(write_csv(deck), "deck.csv", "text/csv")
+        separator = "," if current_language.get() == "en" else ";"
+        return download(write_csv(deck, separator), "deck.csv", "text/csv")
     return download(write_json(deck), "deck.json", "application/json")
 
 
@@ -130,21 +127,13 @@ def import_deck(code: str) -> Response:
     if "previewed" not in form:
         return _preview(here)
     previewed = deck_from_json(parse_json(form["previewed"]))
-
-    def edit(deck: Deck) -> Deck:
-        if form.get("replaces") != deck_edits.fingerprint(deck):
-            raise Refusal(
-                "stale", "Someone has edited the deck since this preview. Preview the import again."
-            )
-        return previewed
-
-    return _edit(here, edit)
+    return _edit(here, lambda deck: deck_edits.with_imported(deck, previewed, form.get("replaces", "")))
 
 
 def _preview(here: Visit) -> Response:
     upload, pasted = request.files.get("file"), request.form.get("text", "")
     if bool(upload) == bool(pasted.strip()):
-        raise Refusal("malformed", "Either choose a file or paste a list.")
+        raise malformed("Either choose a file or paste a list.")
     deck = read_deck(upload.read() if upload else pasted)
     return page(
         "deck_import.html",

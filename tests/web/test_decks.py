@@ -1,0 +1,204 @@
+"""Editing a deck on a phone, and learning cards from a game."""
+
+import pytest
+
+from companion.engine.cards import Card
+from tests.web.support import HTMX
+
+COUNTS = {"elder_signs": "6", "counterspells": "6", "events": "4", "others": "30"}
+
+
+@pytest.fixture
+def lobby(host):
+    return host.lobby("North", "East", "South", **COUNTS)
+
+
+@pytest.fixture
+def north(lobby):
+    return lobby.phones[0]
+
+
+def cards(table):
+    return table.stored.deck.by_id
+
+
+def add(phone, name, **fields):
+    return phone.post("/deck", {"name": name, "copies": "3", "kind": "action", **fields})
+
+
+def form_of(phone, card_id):
+    return phone.open("/deck/card", query_string={"id": card_id})
+
+
+def start(table):
+    north = table.phones[0]
+    north.post("/rules", {"first": table.stored.seats[0].id})
+    assert north.post("/start").status == 200
+    assert table.view["active"] == 0
+
+
+def save(phone, page, **typed):
+    """The card's form as it opened, with these changes. A browser also sends what each list shows."""
+    chosen, name = {}, None
+    for each in page.elements:
+        name = each.attrs["name"] if each.tag == "select" else name
+        if each.tag == "option" and "selected" in each.attrs:
+            chosen[name] = each.attrs["value"]
+    return phone.press(page, "Save", **chosen | typed)
+
+
+def test_a_new_card_adds_to_the_total_unless_it_was_already_counted(lobby, north):
+    assert "51 cards in the box" in add(north, " Deep   One ", star="on", effect="peek").words
+    assert "51 cards in the box" in add(north, "Tide", kind="event", counted="on").words
+    assert cards(lobby)["deep-one"] == Card("deep-one", "action", "Deep One", 3, star=True, effect="peek")
+    assert (cards(lobby)["tide"].kind, cards(lobby)["other-event"].copies) == ("event", 1)
+
+
+def test_every_field_of_a_card_can_be_changed(lobby, north):
+    add(north, "Fog")
+    typed = {"name": "Mist", "copies": "7", "kind": "event", "star": "on", "effect": "swap", "text": "Trade"}
+    save(north, form_of(north, "fog"), **typed, **{"name:fr": "Brume"})
+    mist = Card("fog", "event", "Mist", 7, star=True, effect="swap", text="Trade", names={"fr": "Brume"})
+    assert cards(lobby)["fog"] == mist
+    assert "Brume" in lobby.visitor(language="fr").open("/deck").words
+    assert "Mist" in lobby.visitor(language="de").open("/deck").words
+
+
+def test_a_star_an_effect_and_a_translation_can_be_taken_away(lobby, north):
+    add(north, "Fog", star="on", effect="swap")
+    save(north, form_of(north, "fog"), **{"name:fr": "Brume"})
+    save(north, form_of(north, "fog"), star=None, effect="", **{"name:fr": ""})
+    assert cards(lobby)["fog"] == Card("fog", "action", "Fog", 3)
+
+
+def test_saving_an_untouched_form_changes_nothing(lobby, north):
+    add(north, "Qui\xa0?", text="«\xa0Piochez\xa0!\xa0»", effect="draw")
+    before = lobby.stored
+    for card_id in cards(lobby):
+        assert save(north, form_of(north, card_id)).status == 200
+    assert lobby.stored == before
+    assert cards(lobby)["qui"].text == "«\xa0Piochez\xa0!\xa0»"
+
+
+def test_a_card_can_be_removed_and_the_deck_renamed(lobby, north):
+    north.press(form_of(north, "other-event"), "Remove this card")
+    page = north.post("/deck", {"deck_name": "Attic box"})
+    assert "Attic box 44 cards in the box" in page.words
+    assert "other-event" not in cards(lobby)
+
+
+@pytest.mark.parametrize(
+    ("form", "words"),
+    [
+        ({"name": " ", "copies": "1"}, "Type the card’s name first."),
+        ({"name": "Fog", "copies": "2.5"}, 'Fog: type a whole number, not "2.5".'),
+        ({"name": "Fog", "copies": "1000"}, "Fog needs 0 to 999 copies."),
+        ({"name": "F" * 81, "copies": "1"}, "the limit is 80 characters"),
+        ({"name": "F\x00g", "copies": "1"}, "control character"),
+        ({"name": "Fog", "copies": "1", "kind": "cthulhu"}, "must be one of action, event"),
+        ({"name": "Gegenzauber", "copies": "1"}, "The deck already has Counterspell."),
+        ({"name": "Fog", "copies": "31", "counted": "on"}, "only 30 are left"),
+        ({"more": "fog"}, "That card is no longer in the deck."),
+        ({"remove": "cthulhu"}, "The game cannot do without Cthulhu."),
+    ],
+)
+def test_a_refused_edit_says_why_and_leaves_the_page_and_the_deck(lobby, north, form, words):
+    before = lobby.stored
+    reply = north.post("/deck", form, headers=HTMX)
+    assert (reply.status, reply.response.headers["HX-Retarget"]) == (422, "#notice")
+    assert words in reply.words
+    assert lobby.stored == before
+
+
+def test_a_spectator_can_look_but_not_edit(lobby):
+    before, watcher = lobby.stored, lobby.visitor()
+    assert "48 cards in the box" in watcher.open("/deck").words
+    for path in ("/deck", "/deck/card", "/deck/learn", "/deck/import"):
+        assert watcher.post(path, {"more": "other"}).status == 403
+    assert lobby.stored == before
+
+
+def test_a_cards_words_stay_text(north):
+    markup = """<img src=x>"'&amp;"""
+    add(north, markup, text=markup)
+    for page in (north.open("/deck"), form_of(north, "img-src-x-amp")):
+        assert markup in page.words
+        assert not page.find("img", src="x")
+
+
+def test_two_people_who_edit_at_once_lose_nothing(lobby):
+    north, east, south = lobby.phones
+    add(north, "Fog")
+    norths, easts = form_of(north, "fog"), form_of(east, "fog")
+    south.post("/deck", {"more": "fog"})
+    east.post("/deck", {"more": "fog"})
+    add(south, "Tide")
+    save(north, norths, name="Mist", star="on")
+    save(east, easts, text="Trade", effect="swap")
+    assert cards(lobby)["fog"] == Card("fog", "action", "Mist", 5, star=True, effect="swap", text="Trade")
+    assert "tide" in cards(lobby)
+
+
+def test_the_later_of_two_changes_to_one_field_is_told_and_overwrites_nothing(lobby):
+    north, east, _south = lobby.phones
+    norths, easts = form_of(north, "other"), form_of(east, "other")
+    save(north, norths, copies="31")
+    assert "Someone has just changed the same thing" in save(east, easts, copies="32", text="Lost?").words
+    assert (cards(lobby)["other"].copies, cards(lobby)["other"].text) == (31, "")
+    north.post("/deck", {"remove": "other"})
+    assert "no longer in the deck" in save(east, easts, text="Gone").words
+
+
+@pytest.mark.parametrize("moves", [(), ("end_turn 0 cthulhu", "lose 0")])
+def test_editing_changes_no_running_or_finished_game(host, lobby, north, moves):
+    start(lobby)
+    north.log("play 0 other", *moves)
+
+    def game():
+        pages = (north.open(path).words for path in ("/piles", "/log", "/games/1/steps?step=1"))
+        return lobby.view, north.open("/games/1/record.json").json, *pages
+
+    before = game()
+    save(north, form_of(north, "other"), name="Renamed", copies="40")
+    north.post("/deck", {"remove": "other-event"})
+    host.restart()
+    assert (cards(lobby)["other"].name, "other-event" in cards(lobby)) == ("Renamed", False)
+    assert game() == before
+
+
+def play_with_named_cards(table):
+    start(table)
+    table.phones[0].log(
+        *("play 0 other Fog", "play 0 other Fog", "play 0 other Dagon", "end_turn 0 other-event"),
+        *("resolve Tide", "end_turn 1 cthulhu", "lose 1"),
+    )
+
+
+def test_named_cards_move_into_the_deck_and_are_buttons_in_the_rematch(lobby, north):
+    play_with_named_cards(lobby)
+    assert "Add the cards you named" in north.open().words
+    board = north.press(north.open("/deck/learn"), "Add them", **{"1-copies": "5"})
+    assert "Add the cards you named" not in board.words
+    copies = {card.id: card.copies for card in lobby.stored.deck.cards[3:]}
+    assert copies == {"other": 23, "other-event": 3, "fog": 2, "dagon": 5, "tide": 1}
+    assert lobby.stored.deck.total == 48
+    north.press(board, "Rematch")
+    assert "Dagon: who draws?" in north.press(north.open(), "Dagon").words
+
+
+def test_learning_too_many_copies_is_refused_whole(lobby, north):
+    play_with_named_cards(lobby)
+    before = lobby.stored
+    reply = north.press(north.open("/deck/learn"), "Add them", **{"1-copies": "29"})
+    assert "Dagon needs 29 of the unnamed cards, but only 28 are left." in reply.words
+    assert lobby.stored == before
+
+
+def test_two_people_who_accept_the_named_cards_add_each_once(lobby):
+    north, east, _south = lobby.phones
+    play_with_named_cards(lobby)
+    norths, easts = north.open("/deck/learn"), east.open("/deck/learn")
+    north.press(norths, "Add them", **{"2-copies": "0"})
+    assert east.press(easts, "Add them").status == 200
+    assert [cards(lobby)[card].copies for card in ("fog", "dagon", "tide", "other")] == [2, 1, 1, 27]
+    assert "already has Fog" in east.press(easts, "Add them", **{"0-copies": "4"}).words

@@ -1,0 +1,101 @@
+"""Import, export, and a new table from another's deck."""
+
+import pytest
+
+from companion.engine.cards import Card, Deck
+from companion.formats.deck_file import MAX_BYTES, write_json
+from tests.formats.samples import CSV, DECK, ROWS, table
+
+RICH = Deck(
+    "Grand-mère’s <box>",
+    (*DECK.cards, Card("sum", "event", "=1+1", 2, effect="peek", text='a; "b", c', names={"de": "Größe"})),
+)
+
+
+@pytest.fixture
+def lobby(host):
+    return host.lobby()
+
+
+@pytest.fixture
+def owner(lobby):
+    return lobby.creator
+
+
+def import_file(phone, data):
+    return phone.press(phone.upload("/deck/import", "file", data), "Replace the deck")
+
+
+@pytest.mark.parametrize("how", ["upload", "paste"])
+def test_an_import_is_previewed_before_it_replaces_anything(lobby, owner, how):
+    before = lobby.stored.deck
+    if how == "upload":
+        preview = owner.upload("/deck/import", "file", table(ROWS, ";", "\r\n").encode("cp1252"))
+    else:
+        preview = owner.post("/deck/import", {"text": table(ROWS, "\t", "\r\n")})
+    assert "Cœur brisé ★" in preview.words
+    assert f"Cards in this list: 45. In the deck that it replaces: {before.total}." in preview.words
+    assert lobby.stored.deck == before
+    owner.press(preview, "Replace the deck")
+    assert lobby.stored.deck == DECK
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (CSV.replace("8", "2.5").encode(), 'Line 6: The copies of "Dagon" must be a whole number'),
+        (b"PK\x03\x04", "Save it as CSV"),
+        (b"", "The file lists no cards."),
+        (b"x" * (MAX_BYTES + 1), "at most 1 MB"),
+    ],
+    ids=["half a copy", "workbook", "empty", "too large"],
+)
+def test_a_refused_import_says_why_and_leaves_the_old_deck(lobby, owner, data, words):
+    before = lobby.stored
+    reply = owner.upload("/deck/import", "file", data)
+    assert (reply.status, lobby.stored) == (422, before)
+    assert words in reply.words
+
+
+def test_an_import_needs_exactly_one_source(owner):
+    for reply in (owner.post("/deck/import"), owner.upload("/deck/import", "file", CSV.encode(), text=CSV)):
+        assert "Either choose a file or paste a list." in reply.words
+
+
+def test_an_import_never_replaces_an_edit_made_after_its_preview(lobby, owner):
+    preview = owner.post("/deck/import", {"text": CSV})
+    owner.post("/deck", {"more": "dagon"})
+    edited = lobby.stored.deck
+    assert owner.press(preview, "Replace the deck").status == 409
+    assert lobby.stored.deck == edited
+
+
+def test_confirming_an_import_twice_is_no_conflict(owner):
+    preview = owner.post("/deck/import", {"text": CSV})
+    assert [owner.press(preview, "Replace the deck").status for _ in range(2)] == [200, 200]
+
+
+@pytest.mark.parametrize("ending", ["csv", "json"])
+def test_an_export_carries_the_whole_deck_to_another_table(host, lobby, owner, ending):
+    import_file(owner, write_json(RICH))
+    export, other = lobby.visitor(language="de").open(f"/deck.{ending}").response, host.lobby()
+    assert export.headers["Content-Disposition"].startswith("attachment")
+    import_file(other.creator, export.get_data())
+    assert other.stored.deck == RICH
+
+
+@pytest.mark.parametrize(("language", "separator"), [("en", ","), ("fr", ";"), ("de", ";")])
+def test_a_csv_export_suits_the_spreadsheet_of_the_phones_language(lobby, owner, language, separator):
+    import_file(owner, write_json(RICH))
+    text = lobby.visitor(language=language).open("/deck.csv").text
+    assert text.startswith(f"\ufeffname{separator}kind{separator}copies")
+    assert f"\r\n'=1+1{separator}event" in text
+
+
+def test_a_new_table_starts_with_its_own_copy_of_another_tables_deck(host, lobby, owner):
+    import_file(owner, write_json(RICH))
+    guest = lobby.visitor()
+    guest.home = guest.press(guest.open("/deck"), "New table with this deck").response.request.path
+    assert host.tables.get(guest.home).table.deck == RICH
+    assert guest.post("/deck", {"remove": "sum"}).status == 200
+    assert lobby.stored.deck == RICH

@@ -7,18 +7,19 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from companion.engine.cards import Card, Deck, Face
-from companion.engine.facts import Moved, Passed, Revealed
+from companion.engine.facts import AllFendedOff, Moved, Passed, Revealed
 from companion.engine.game import Game
 from companion.engine.named_cards import named_card
 from companion.store.model import GameHeading
-from companion.tables.deck_edits import card_named
+from companion.tables.deck_edits import card_named, catch_all_for
 
 
 class Draw(NamedTuple):
     seat: int
     risk: float
     woke_cthulhu: bool
-    was_ordinary: bool
+    was_escape: bool
+    """An ordinary card, from a place in the deck that nobody had arranged."""
     step: int
 
 
@@ -30,9 +31,8 @@ class Recap:
     @property
     def luckiest(self) -> Draw | None:
         """The draw that escaped the greatest risk."""
-        return max(
-            (draw for draw in self.draws if draw.was_ordinary), key=lambda draw: draw.risk, default=None
-        )
+        escapes = (draw for draw in self.draws if draw.was_escape and draw.risk)
+        return max(escapes, key=lambda draw: draw.risk, default=None)
 
 
 def recap_of(game: Game) -> Recap:
@@ -44,9 +44,10 @@ def recap_of(game: Game) -> Recap:
                 woke = fact.card == game.setup.deck.cthulhu.id
                 recap.draws.append(Draw(fact.seat, cthulhus / size, woke, False, step.number))
             elif isinstance(fact, Moved) and fact.source == "deck" and isinstance(fact.target, int):
-                recap.draws.append(Draw(fact.target, cthulhus / size, False, True, step.number))
+                by_chance = before.state.deck - size >= before.state.stacked
+                recap.draws.append(Draw(fact.target, cthulhus / size, False, by_chance, step.number))
                 size -= 1
-            elif isinstance(fact, Passed):
+            elif isinstance(fact, Passed) and AllFendedOff() not in step.state.facts:
                 recap.passes[fact.seat, fact.to] += 1
     return recap
 
@@ -92,4 +93,4 @@ def cards_to_learn(game: Game, deck: Deck) -> list[Card]:
             kind, known = game.setup.deck.by_id[face.card].kind, named_card(face.label)
             effect = known.effect if known else None
             cards.append(Card("", kind, face.label, seen[face], face in off_turn, effect=effect))
-    return cards
+    return [card for card in cards if catch_all_for(deck, card)]

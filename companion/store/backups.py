@@ -12,6 +12,7 @@ from companion.store import schema
 from companion.store.database import (
     DamagedDatabase,
     DatabaseProblem,
+    NewerDatabase,
     check,
     connect,
     copy,
@@ -53,6 +54,8 @@ def back_up(path: Path, target: Path | None = None) -> Path:
     if target.exists():
         raise DatabaseProblem(f"{target} already exists, and was left as it is. Choose another name.")
     with _checked(path) as db:
+        with closing(Database(memory=True, execute_plugins=False)) as staged:
+            _stage(db, staged, path)  # A backup that `restore` would refuse is no backup.
         copy(db.conn, target)
     return target
 
@@ -61,11 +64,7 @@ def restore(path: Path, backup: Path) -> Path | None:
     """Returns where the replaced database was kept."""
     with closing(Database(memory=True, execute_plugins=False)) as staged:
         with _checked(backup) as source:
-            if not schema.migrations.applied(source):
-                raise DatabaseProblem(f"{backup} is not a backup of this app. Nothing was changed.")
-            source.conn.backup(staged.conn)
-            schema.migrations.apply(staged)
-            _read_everything(Store(staged), backup)
+            _stage(source, staged, backup)
         with explained(path):
             kept = _keep(path) if path.exists() else None
             create_file(path)
@@ -74,7 +73,13 @@ def restore(path: Path, backup: Path) -> Path | None:
     return kept
 
 
-def _read_everything(store: Store, path: Path) -> None:
+def _stage(source: Database, staged: Database, path: Path) -> None:
+    """Copies it, brings the copy to this release's format, and opens every game."""
+    if not schema.migrations.applied(source):
+        raise DatabaseProblem(f"{path} holds no data of this app. Nothing was changed.")
+    source.conn.backup(staged.conn)
+    schema.migrations.apply(staged)
+    store = Store(staged)
     try:
         for table in store.tables():
             for heading in store.headings(table):
@@ -88,7 +93,7 @@ def _keep(path: Path) -> Path:
     try:
         with _checked(path) as db:
             copy(db.conn, kept)
-    except DatabaseProblem:
+    except (DamagedDatabase, NewerDatabase):
         # A damaged or newer file is moved aside byte for byte, which a running server must not see.
         with only_server(path):
             for suffix in ("", "-wal", "-shm"):

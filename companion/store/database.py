@@ -18,11 +18,14 @@ class DatabaseProblem(Exception):
     """One line for the host."""
 
 
+class NewerDatabase(DatabaseProblem):
+    pass
+
+
 class DamagedDatabase(DatabaseProblem):
     def __init__(self, path: Path, detail: object) -> None:
-        super().__init__(
-            f"The database {path} is damaged ({detail}). It was left as it is: restore a backup."
-        )
+        cause = "".join(c if c.isprintable() else " " for c in str(detail)[:100])  # It can quote the file.
+        super().__init__(f"The database {path} is damaged ({cause}). It was left as it is: restore a backup.")
 
 
 @contextmanager
@@ -30,15 +33,19 @@ def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.OperationalError as error:
+        # The general code means that a table or a column is not as it should be.
+        if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) == sqlite3.SQLITE_ERROR:
+            raise DamagedDatabase(path, error) from error
         raise DatabaseProblem(f"Cannot read and write the database {path}: {error}.") from error
-    except sqlite3.DatabaseError as error:
+    except (sqlite3.DatabaseError, UnicodeDecodeError, KeyError) as error:
         raise DamagedDatabase(path, error) from error
     except OSError as error:
         raise DatabaseProblem(f"Cannot read and write the database {path}: {error.strerror}.") from error
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(path, timeout=2, isolation_level=None, check_same_thread=False)
+    # Absolute, or SQLite would take ":memory:" and "file:…" for something other than files.
+    return sqlite3.connect(path.absolute(), timeout=2, isolation_level=None, check_same_thread=False)
 
 
 def create_file(path: Path) -> None:
@@ -73,12 +80,14 @@ def check(
     ours = db.conn.execute("PRAGMA application_id").fetchone()[0] == schema.APPLICATION_ID
     if not ours and set(db.table_names()) - {migrations.migrations_table}:
         raise DatabaseProblem(f"{path} is another program's database. It was left as it is.")
+    if path.stat().st_size and not db.conn.execute("PRAGMA page_count").fetchone()[0]:
+        raise DamagedDatabase(path, "file is not a database")
     if whole and (verdict := db.conn.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
         raise DamagedDatabase(path, verdict.splitlines()[-1])
     with closing(Database(memory=True, execute_plugins=False)) as blank:
         known = {migration.name for migration in migrations.pending(blank)}
     if {migration.name for migration in migrations.applied(db)} - known:
-        raise DatabaseProblem(f"The database {path} is from a newer release. Upgrade the app to open it.")
+        raise NewerDatabase(f"The database {path} is from a newer release. Upgrade the app to open it.")
 
 
 def sibling(path: Path, purpose: str) -> Path:

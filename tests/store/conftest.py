@@ -1,0 +1,3 @@
+from tests.web.conftest import host, table
+
+__all__ = ["host", "table"]

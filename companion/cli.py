@@ -1,5 +1,6 @@
 """The `companion` command."""
 
+import errno
 import io
 import logging
 import sys
@@ -76,7 +77,8 @@ def _public_url(context: click.Context, option: click.Parameter, url: str | None
         return None
     try:
         parts = urlsplit(url.lower().rstrip("/"))
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and not any(parts[2:]):
+        plain = url.isascii() and parts.username is None and not any(parts[2:])
+        if plain and parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
             return parts.geturl()
     except ValueError:
         pass
@@ -107,8 +109,9 @@ def serve(host: str, port: int, database: Path, public_url: str | None) -> None:
         listener = server.listen(host, port)
     except (OSError, UnicodeError) as error:
         cause = str(getattr(error, "strerror", error)).partition(":")[0]
+        option = "--port" if getattr(error, "errno", None) in (errno.EADDRINUSE, errno.EACCES) else "--host"
         raise click.ClickException(
-            f"Cannot listen on {host} port {port}: {cause}. Try another --port."
+            f"Cannot listen on {host} port {port}: {cause}. Try another {option}."
         ) from None
     hosting = Hosting(host, listener.getsockname()[1], public_url)
     best, *others = base_urls(host, hosting.port, public_url)
@@ -241,6 +244,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # An old console must not fail on a name or the QR code.
             stream.reconfigure(errors="replace")
+    # Only `serve` has a log. The other commands report a problem in their one line.
+    logging.getLogger("companion").addHandler(logging.NullHandler())
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("--help", "--version")):
         arguments = ["serve", *arguments]

@@ -88,6 +88,8 @@ def _with_phone_at(table: Table, seat: Seat, phone: str) -> Table:
 
 def _with_claim(table: Table, seat: Seat, phone: str) -> Table:
     """Each seat and each phone has one claim at most: the latest."""
+    if any((claim.seat, claim.phone) == (seat.id, phone) for claim in table.claims):
+        return table
     others = tuple(claim for claim in table.claims if claim.phone != phone and claim.seat != seat.id)
     number = secrets.choice([n for n in range(100, 1000) if all(n != claim.number for claim in table.claims)])
     return replace(table, claims=(*others, Claim(number, seat.id, phone)))

@@ -1,6 +1,7 @@
 """What every request must pass, and what every reply carries."""
 
 import gzip
+import re
 from urllib.parse import urlsplit
 
 from flask import Response, request
@@ -12,6 +13,7 @@ from companion.web.context import shared
 MAX_REQUEST_BYTES = 4_000_000
 WORTH_COMPRESSING = 1000
 
+_HOST = re.compile(r"([a-z0-9_.-]{1,253}|\[[0-9a-f:.]{2,45}\])(:[0-9]{1,5})?")
 _HEADERS = [
     (
         "Content-Security-Policy",
@@ -33,12 +35,8 @@ def _part(url: str, name: str) -> str:
 def check_request() -> None:
     hosting, headers = shared().hosting, request.environ
     host, public = headers.get("HTTP_HOST", "").lower(), hosting.public_url or ""
-    name = _part(f"//{host}", "hostname")
-    if (
-        not name
-        or "@" in host
-        or not (is_local_name(name) or name in (hosting.host, _part(public, "hostname")))
-    ):
+    name = _HOST.fullmatch(host) and _part(f"//{host}", "hostname")
+    if not name or not (is_local_name(name) or name in (hosting.host.lower(), _part(public, "hostname"))):
         raise Refusal(
             "bad_host", "The app does not answer to this name. The host can allow it with --public-url."
         )

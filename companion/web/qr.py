@@ -12,13 +12,19 @@ from companion.web.context import shared
 
 
 def table_urls(code: str) -> list[str]:
-    """Best first. An address that this request used leads only if it is none of this machine's own."""
+    """Best first. An address that has just worked from another device leads."""
     hosting = shared().hosting
     bases = base_urls(hosting.host, hosting.port, hosting.public_url)
     used = f"http://{request.host}"
-    if not hosting.public_url and used not in bases and not is_loopback(urlsplit(used).hostname or ""):
-        bases.insert(0, used)
-    return [f"{base}/t/{code}" for base in bases]
+    if request.host and not hosting.public_url and not is_loopback(_host_of(used)):
+        own, visitor = [_host_of(base) for base in bases], request.remote_addr or ""
+        elsewhere = not is_loopback(visitor) and visitor not in own
+        bases.insert(0 if elsewhere or is_loopback(own[0]) else len(bases), used)
+    return [f"{base}/t/{code}" for base in dict.fromkeys(bases)]
+
+
+def _host_of(url: str) -> str:
+    return urlsplit(url).hostname or ""
 
 
 def _code_of(url: str, border: int) -> "qrcode.QRCode[Any]":

@@ -19,6 +19,7 @@ blueprint = Blueprint("start", __name__)
 
 @blueprint.get("/")
 def front() -> Response:
+    phone_or_new()  # Before the first post, or a double tap would come from two new phones.
     return page("front.html", own_tables=own_tables())
 
 

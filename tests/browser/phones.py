@@ -10,12 +10,14 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from companion.web.language import _, ngettext, speaking
+from companion.engine.named_cards import COUNTERSPELL, ELDER_SIGN, OTHER_CARD, OTHER_EVENT, STARGATE
+from companion.web.language import _, card_name, ngettext, speaking
 
 # Not localhost, where browsers switch on features that phones lack over plain HTTP.
 HOST = "table.lan"
 QUIET = ("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic")
 PHONE = {"width": 375, "height": 667}
+CARDS = {card.name: card for card in (COUNTERSPELL, ELDER_SIGN, OTHER_CARD, OTHER_EVENT, STARGATE)}
 
 expect.set_options(timeout=10_000)
 
@@ -51,9 +53,9 @@ class Phone:
 
     def words(self, english, plural=None, **values):
         with speaking(self.language):
-            return (
-                ngettext(english, plural, values.pop("count"), **values) if plural else _(english, **values)
-            )
+            if plural:
+                return ngettext(english, plural, values.pop("count"), **values)
+            return card_name(CARDS[english]) if english in CARDS else _(english, **values)
 
     def open(self, address):
         self.page.goto(address if "://" in address else self.base + address)
@@ -103,6 +105,10 @@ class Phone:
         return self
 
     @property
+    def stamp(self):
+        return self.page.locator("#stage").get_attribute("data-stamp")
+
+    @property
     def code(self):
         return self.page.locator("#stage").get_attribute("data-home").split("/")[-1]
 
@@ -111,6 +117,31 @@ class Phone:
         expect(self.page.locator(".qr img")).to_have_js_property("complete", True)
         (found,) = zxingcpp.read_barcodes(Image.open(io.BytesIO(self.page.screenshot())))
         return found.text
+
+    def stop_the_clock(self):
+        """From here on the page's time passes only by `let_pass`, so a busy machine changes nothing."""
+        self.page.clock.install()
+        self.page.reload()
+        self.page.wait_for_function("() => live.latest")
+        self.page.clock.pause_at(self.page.evaluate("Date.now()") / 1000 + 2)
+        return self
+
+    def let_pass(self, milliseconds):
+        self.page.clock.run_for(milliseconds)
+        return self
+
+    def spot(self, label):
+        box = self.control(label).bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def set_hidden(self, hidden):
+        self.page.evaluate(
+            """hidden => {
+              Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+              document.dispatchEvent(new Event("visibilitychange"));
+            }""",
+            hidden,
+        )
 
     @contextmanager
     def spending(self, budget):

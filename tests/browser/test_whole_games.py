@@ -1,7 +1,5 @@
 """Whole games by tapping, within the tap budget of docs/playing.md."""
 
-import re
-
 from playwright.sync_api import expect
 
 from tests.browser.screens import NAMES
@@ -84,13 +82,13 @@ def test_four_phones_in_three_languages_scan_join_and_play_to_the_loser(new_phon
     assert (view["loser"], view["hands"], view["deck"], view["removed"]) == (
         0,
         [3, 4, 4, 4],
-        34,
+        33,
         ["stargate"],
     )
     assert view["discard"] == ["dagon", "other", *["elder-sign"] * 4, "other", "counterspell"]
 
     with maxi.spending(1):
-        maxi.tap("Piles").sees("Deck 34 · discard pile 8 · Events removed 1")
+        maxi.tap("Piles").sees("Deck 33 · discard pile 8 · Events removed 1")
     expect(maxi.page.locator("#in-order li").first).to_have_text("8 Counterspell")
     maxi.tap("Log").sees("Chloé passed Cthulhu to Maximiliane with an Elder Sign.").sees("logged by Chloé")
 
@@ -155,7 +153,7 @@ def test_one_scorekeeper_logs_every_kind_of_move_for_everyone(new_phone, server)
 
 def test_cards_named_in_one_game_are_buttons_in_the_rematch(new_phone, server):
     host = add_seats(count_the_box(new_phone()), NAMES[:3]).tap("Ada", "#options").tap("We have dealt: start")
-    guest = new_phone("de").open(f"/t/{host.code}").tap("Bruno", "#joining").tap("Log for {name}", name="Ada")
+    guest = new_phone("de").open(f"/t/{host.code}").tap("Bruno", "#joining")
     table, places = ApiTable(server.port, host.code), {}
     for name in ("Dagon", "Fog", "<b>Tide</b>"):
         host.tap("Name a card…").page.keyboard.type(name)
@@ -183,5 +181,5 @@ def test_a_box_that_cannot_be_dealt_says_why_and_keeps_what_was_typed(new_phone)
     host = new_phone().open("/new")
     for pile, count in (COUNTS | {"Counterspells": 2}).items():
         host.fill(pile, count)
-    expect(host.tap("Open the table").page.locator("#notice")).to_contain_text(re.compile("Counterspells"))
+    host.tap("Open the table").sees("3 players need a Counterspell each, but the box holds 2.")
     expect(host.page.get_by_label("All other cards", exact=True)).to_have_value("40")

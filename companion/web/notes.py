@@ -3,7 +3,8 @@
 import msgspec
 from flask import Blueprint, Response, abort, request
 
-from companion.engine.cards import Face
+from companion.engine.cards import MAX_NAME, Face
+from companion.formats.json_text import as_text
 from companion.tables import notes
 from companion.web import buttons
 from companion.web.context import shared
@@ -37,9 +38,13 @@ def own_notes(code: str) -> Response:
 
 def _face(text: str) -> Face:
     try:
-        return msgspec.json.decode(text, type=Face)
+        face = msgspec.json.decode(text, type=Face)
     except msgspec.DecodeError:
         abort(400)
+    as_text(face.card, "card", MAX_NAME)
+    if face.label is not None:
+        as_text(face.label, "label", MAX_NAME)
+    return face
 
 
 def _without_one(hand: notes.Hand, face: Face) -> notes.Hand:

@@ -1,0 +1,74 @@
+"""Honest wording of chances, and the setting that shows counts only."""
+
+import json
+import re
+
+import pytest
+
+from companion.web.chances import defence_chance, percent
+from tests.engine.support import as_json
+from tests.web.looking import everything, listening, note, post, served
+
+# A percentage, the ring that draws one, a defence estimate, or the mark of a deduced defence.
+ODDS = re.compile(r"\d%(?![0-9A-F]{2})|stroke-dasharray|in 10 to defend|can defend|◆|class=\"?chart")
+MOMENTS = {
+    "turn": ("transfer 1 0",),
+    "cthulhu": ("transfer 1 0", "end_turn 0 cthulhu"),
+    "event": ("end_turn 0 omen",),
+    "discard": ("draw 0", "end_turn 0"),
+    "over": ("end_turn 0", "end_turn 1 cthulhu", "lose 1"),
+}
+
+
+@pytest.mark.parametrize(
+    ("chance", "shown"),
+    [(0, "0%"), (1e-9, "<1%"), (0.005, "<1%"), (0.006, "1%"), (0.994, "99%"), (0.995, ">99%"), (1, "100%")],
+)
+def test_only_the_impossible_reads_0_and_only_the_certain_100(chance, shown):
+    assert percent(chance) == shown
+
+
+def test_a_defence_is_worded_as_an_estimate_unless_it_is_certain():
+    assert [defence_chance(chance) for chance in (0, 0.01, 0.99, 1)] == [
+        "no defence",
+        "about 1 in 10 to defend",
+        "about 9 in 10 to defend",
+        "can defend",
+    ]
+
+
+def pages_with_odds(table, phone):
+    """The API is left out: its view is a contract with programs, and no phone shows it."""
+    replies = everything(table, phone, headers={}).items()
+    return {url for url, reply in replies if not url.startswith("/api/") and ODDS.search(reply.text)}
+
+
+@pytest.mark.parametrize("phase", MOMENTS)
+def test_counts_only_shows_no_odds_on_any_page_or_sheet(table, phase):
+    north = table.phones[0]
+    note(north, top=[None] * 3)
+    north.log(*MOMENTS[phase])
+    assert table.view["phase"] == phase
+    assert all(ODDS.search(north.open(path).text) for path in ("/piles", "/notes", "/games/1/steps"))
+    north.press(north.open("/settings"), "Counts only")
+    assert pages_with_odds(table, north) == set()
+    assert not ODDS.search(table.visitor().open().text)
+    assert f"Deck {table.view['deck']}" in north.open("/piles").words
+
+
+def test_counts_only_reaches_a_stream_that_is_already_open(table):
+    north, east, _south = table.phones
+    with served(table) as server, listening(server, east) as hear:
+
+        def after(move, message):
+            stamp = message["stamp"].rpartition("/")[2]
+            post(server, north, "/moves", {"move": json.dumps(as_json(move)), "stamp": stamp})
+            return hear()
+
+        assert ODDS.search(after("end_turn 0", hear())["html"])
+        post(server, north, "/settings", {"counts_only": "on"})
+        message = hear()
+        assert "from" not in message, "the phone must fetch its page again"
+        for move in ("end_turn 1", "transfer 0 2", "end_turn 2 cthulhu", "pass 2 0", "counter 0"):
+            message = after(move, message)
+            assert not ODDS.search(message["html"])

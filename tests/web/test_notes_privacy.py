@@ -1,0 +1,112 @@
+"""A seat's notes reach no other phone: not as text, and not through any figure or stamp."""
+
+import json
+import random
+import re
+import secrets
+from contextlib import ExitStack, closing
+
+import pytest
+
+from tests.engine.support import as_json
+from tests.simulated_table import SimulatedTable
+from tests.web.looking import everything, listening, note, post, served
+from tests.web.support import Host
+
+SECRET = "Xyzzy"
+
+
+def test_no_page_export_or_undo_text_holds_another_seats_notes(host, table):
+    north, east, _south = table.phones
+    note(north, hand=[f"other {SECRET}"], top=[f"other {SECRET}", f"omen {SECRET}"])
+    north.press(north.open("/notes"), "I reordered them")
+    others = (east, table.creator, table.visitor())
+    for moves in (("end_turn 0", "swap 0 1", "undo"), ("redo", "abandon")):
+        north.log(*moves[:1])
+        replies = [east.tap(move) for move in moves[1:]] + [east.tap("play 1 dagon", stamp="0-old")]
+        replies += [reply for phone in others for reply in everything(table, phone, headers={}).values()]
+        assert [reply.response.request.url for reply in replies if SECRET in reply.text] == []
+        own = everything(table, north).items()
+        assert {reply.status for _url, reply in own} == {200}
+        showing = [url.partition("?")[0] for url, reply in own if SECRET in reply.text]
+        assert showing == [f"{table.home}/notes"], "even the owner sees them only on asking"
+        host.restart()
+
+
+def same_random_numbers(monkeypatch):
+    """So that two tables get the same code, ids and stamps."""
+    chance = random.Random(0)
+    monkeypatch.setattr(secrets, "choice", chance.choice)
+    monkeypatch.setattr(secrets, "token_hex", lambda size: chance.randbytes(size).hex())
+
+
+def redealt(real, chance):
+    """Another deal of the cards that North cannot see. All know where the Counterspells began."""
+    dealt = {card for card, entry in real.cards.items() if entry["kind"] in ("action", "elder_sign")}
+    places = [*real.hands[1:], real.pile]
+    hidden = [card for place in places for card in place if card in dealt]
+    chance.shuffle(hidden)
+    *hands, pile = ([hidden.pop() if card in dealt else card for card in place] for place in places)
+    return [real.hands[0], *hands], chance.sample(pile, len(pile))
+
+
+def received(database, seed, other_deal):
+    """What North and a spectator get during a game, while the other seats note their cards. Then East's."""
+    real, chance, seen, easts = SimulatedTable(seed, 3, leaving=0), random.Random(seed), [], []
+    with closing(Host(database)) as host:
+        table = host.table(real.record())
+        north, east, _south = table.phones
+        for number, move in enumerate(real):
+            seen.append(north.tap(move).text)
+            if number in (2, 9) and not real.over:
+                hands, pile = redealt(real, chance) if other_deal else (real.hands, real.pile)
+                for phone, hand in zip(table.phones, hands, strict=True):
+                    phone.post("/notes", {"clear": "hand"}, follow_redirects=False)
+                    note(phone, hand=[card for card in hand if card != real.counterspell][:3])
+                east.post("/notes", {"clear": "top"}, follow_redirects=False)
+                note(east, top=pile[: -3 - other_deal : -1])
+                easts.append(east.open("/notes").text)
+            if number == 9 or real.over:
+                for phone in (north, table.visitor()):
+                    replies = everything(table, phone).items()
+                    seen += [(url, reply.status, headers_of(reply), reply.text) for url, reply in replies]
+        assert table.view["phase"] == "over"
+    return seen, easts
+
+
+def headers_of(reply):
+    return [header for header in reply.response.headers if header[0] not in ("Date", "Set-Cookie")]
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_seat_receives_the_same_bytes_whatever_the_hidden_cards_and_others_notes(
+    tmp_path, monkeypatch, seed
+):
+    runs = []
+    for other_deal in (False, True):
+        same_random_numbers(monkeypatch)
+        runs.append(received(tmp_path / f"{other_deal}.sqlite3", seed, other_deal))
+    (first, easts_first), (second, easts_second) = runs
+    assert len(easts_first) == 2 and easts_first[1] != easts_second[1]
+    for one, other in zip(first, second, strict=True):
+        assert one == other
+
+
+def test_the_stream_is_the_same_with_and_without_another_seats_notes(host):
+    tables, heard, face = [host.table(), host.table()], [], json.dumps(["other", SECRET])
+    notes = ({"clear": "hand"}, {"mark": face}, {"next": face})
+    with served(tables[0]) as server:
+        for table, takes_notes in zip(tables, (True, False), strict=True):
+            north, east, _south = table.phones
+            with ExitStack() as streams:
+                listeners = [streams.enter_context(listening(server, p)) for p in (east, table.visitor())]
+                messages = [hear() for hear in listeners]
+                for move in ("end_turn 0", "swap 0 1", "undo", "end_turn 1 cthulhu", "pass 1 0"):
+                    for form in notes if takes_notes else ():
+                        post(server, north, "/notes", form)
+                    stamp = messages[-1]["stamp"].rpartition("/")[2]
+                    post(server, north, "/moves", {"move": json.dumps(as_json(move)), "stamp": stamp})
+                    messages += [hear() for hear in listeners]
+            heard.append(re.sub(r"(?<=\d-)[0-9a-f]{8}", "", json.dumps(messages).replace(table.code, "")))
+    assert "East passed Cthulhu to North" in heard[0]
+    assert heard[0] == heard[1]

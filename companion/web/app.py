@@ -90,7 +90,11 @@ def _set_up_templates(templates: Environment) -> None:
 def _choose_language() -> None:
     chosen = request.cookies.get("language")
     if chosen not in LANGUAGES:
-        wanted = (tag[:2].lower() for tag, _quality in request.accept_languages)
+        wanted = (
+            tag.lower().replace("_", "-").partition("-")[0]
+            for tag, quality in request.accept_languages
+            if quality
+        )
         chosen = next((language for language in wanted if language in LANGUAGES), "en")
     current_language.set(chosen)
 

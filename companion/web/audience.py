@@ -1,19 +1,22 @@
 """Who is listening to each table, and the one message per language that a change becomes."""
 
-from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from functools import partial
+from socket import socket
+from typing import NamedTuple
 
-import msgspec
-from gevent.event import Event
+import gevent
 
 from companion.engine.refusal import Refusal
 from companion.tables.service import LiveTable
 from companion.web.language import speaking
+from companion.web.streams import Message, Stream
 
 STREAMS_PER_TABLE = 200
 STREAMS_PER_STRANGER = 50
-BACKLOG = 8
+# static/live.js calls a stream dead after two of these are missed.
+HEARTBEAT_SECONDS = 3
+HEARTBEAT = Message({})
 
 Parts = dict[str, str]
 
@@ -33,36 +36,25 @@ def situation(live: LiveTable) -> dict[str, str]:
     return found
 
 
-def event(data: dict[str, str]) -> bytes:
-    return b"data:" + msgspec.json.encode(data) + b"\n\n"
-
-
-@dataclass(eq=False)
-class Listener:
+class Listener(NamedTuple):
     language: str
     stranger: str | None
     """The address of a listener who is not a member."""
-    backlog: deque[bytes] = field(default_factory=lambda: deque(maxlen=BACKLOG))
-    """When old messages fall out, the phone sees a gap in the stamps and fetches its page again."""
-    woken: Event = field(default_factory=Event)
-    ended: bool = False
-
-    def send(self, message: bytes) -> None:
-        self.backlog.append(message)
-        self.woken.set()
-
-    def end(self) -> None:
-        self.ended = True
-        self.woken.set()
+    gzip: bool
 
 
-@dataclass
 class Audience:
-    code: str
-    stamp: str
-    listeners: list[Listener] = field(default_factory=list)
-    parts: dict[str, Parts] = field(default_factory=dict)
-    """By language, the board as of `stamp`."""
+    def __init__(self, live: LiveTable) -> None:
+        self.code, self.stamp = live.table.code, live.stamp
+        self.listeners: dict[Stream, Listener] = {}
+        self.parts: dict[str, Parts] = {}
+        """By language, the board as of `stamp`."""
+        self.heartbeat = gevent.get_hub().loop.timer(HEARTBEAT_SECONDS, HEARTBEAT_SECONDS)
+        self.heartbeat.start(self._beat, update=True)
+
+    def _beat(self) -> None:
+        for stream in list(self.listeners):
+            stream.send(HEARTBEAT)
 
 
 class Audiences:
@@ -77,59 +69,58 @@ class Audiences:
     def require_room(self, live: LiveTable, stranger: str | None) -> None:
         """Spectators and members are counted apart, so spectators cannot crowd the players out."""
         audience = self._by_table.get(live.table.id)
-        alike = (
-            [each for each in audience.listeners if (each.stranger is None) == (stranger is None)]
-            if audience
-            else []
-        )
-        crowding = stranger and sum(each.stranger == stranger for each in alike) >= STREAMS_PER_STRANGER
-        if len(alike) >= STREAMS_PER_TABLE or crowding:
+        present = [each.stranger for each in audience.listeners.values()] if audience else []
+        alike = [each for each in present if (each is None) == (stranger is None)]
+        if len(alike) >= STREAMS_PER_TABLE or (stranger and alike.count(stranger) >= STREAMS_PER_STRANGER):
             raise Refusal("rate_limited", "This table has too many open screens. Close some and try again.")
 
-    def join(self, live: LiveTable, listener: Listener) -> None:
-        audience = self._by_table.setdefault(live.table.id, Audience(live.table.code, live.stamp))
-        audience.listeners.append(listener)
+    def join(self, live: LiveTable, listener: Listener, connection: socket) -> None:
+        if (audience := self._by_table.get(live.table.id)) is None:
+            audience = self._by_table[live.table.id] = Audience(live)
+        stream = Stream(connection, listener.gzip, on_end=partial(self._leave, live.table.id))
+        audience.listeners[stream] = listener
+        stream.send(Message(situation(live)))
         if live.current and listener.language not in audience.parts:
             with speaking(listener.language):
                 audience.parts[listener.language] = self._render(live)
-        listener.send(event(situation(live)))
 
-    def leave(self, table_id: str, listener: Listener) -> None:
-        audience = self._by_table.get(table_id)
-        if audience and listener in audience.listeners:
-            audience.listeners.remove(listener)
-            if not audience.listeners:
-                del self._by_table[table_id]
+    def _leave(self, table_id: str, stream: Stream) -> None:
+        audience = self._by_table[table_id]
+        del audience.listeners[stream]
+        if not audience.listeners:
+            audience.heartbeat.stop()
+            audience.heartbeat.close()
+            del self._by_table[table_id]
 
     def tell(self, live: LiveTable) -> None:
         audience = self._by_table.get(live.table.id)
         if audience is None:
             return
         if live.deleted or live.table.code != audience.code:
-            self._dismiss(live.table.id)
+            self._dismiss(audience)
             return
-        now, earlier, audience.parts = situation(live), audience.parts, {}
+        now, before, earlier = situation(live), audience.stamp, audience.parts
+        audience.stamp, audience.parts = live.stamp, {}
         # After a change to the table itself, what a phone may see can differ, so each fetches its own page.
-        only_moves = audience.stamp.rpartition("/")[0] == live.stamp.rpartition("/")[0]
-        messages: dict[str, bytes] = {}
-        for listener in audience.listeners:
-            if (language := listener.language) not in messages:
+        only_moves = before.rpartition("/")[0] == live.stamp.rpartition("/")[0]
+        messages: dict[str, Message] = {}
+        for stream, (language, _, _) in list(audience.listeners.items()):
+            if language not in messages:
                 update = {}
                 if live.current:
                     with speaking(language):
                         parts = audience.parts[language] = self._render(live)
                     if only_moves and (old := earlier.get(language)):
                         changed = "".join(html for name, html in parts.items() if html != old.get(name))
-                        update = {"from": audience.stamp, "html": changed}
-                messages[language] = event(now | update)
-            listener.send(messages[language])
-        audience.stamp = live.stamp
+                        update = {"from": before, "html": changed}
+                messages[language] = Message(now | update)
+            stream.send(messages[language])
 
     def dismiss_all(self) -> None:
-        for table_id in list(self._by_table):
-            self._dismiss(table_id)
+        for audience in list(self._by_table.values()):
+            self._dismiss(audience)
 
-    def _dismiss(self, table_id: str) -> None:
+    def _dismiss(self, audience: Audience) -> None:
         """Phones connect again at once, and are checked again when they do."""
-        for listener in self._by_table.pop(table_id).listeners:
-            listener.end()
+        for stream in list(audience.listeners):
+            stream.end()

@@ -14,7 +14,7 @@ from gevent.pywsgi import WSGIHandler, WSGIServer
 
 from companion.engine.refusal import Refusal
 from companion.web.context import Shared
-from companion.web.live import SOCKET_KEY
+from companion.web.live import HAND_OVER
 
 # A peer that neither reads nor finishes its request is dropped after this long.
 STALLED_SECONDS = 75
@@ -22,6 +22,8 @@ OUTSIDE_CHANGES_SECONDS = 0.25
 
 
 class _Handler(WSGIHandler):  # type: ignore[misc]
+    _heir: Callable[[socket.socket], None] | None = None
+
     def handle(self) -> None:
         with contextlib.suppress(OSError):
             # Without this, a reply waits about 40 ms for the acknowledgement of its own headers.
@@ -30,7 +32,22 @@ class _Handler(WSGIHandler):  # type: ignore[misc]
             super().handle()
 
     def get_environ(self) -> dict[str, Any]:
-        return {**super().get_environ(), SOCKET_KEY: self.socket}
+        self._heir = None
+        return {**super().get_environ(), HAND_OVER: self._hand_over}
+
+    def _hand_over(self, heir: Callable[[socket.socket], None]) -> None:
+        self._heir = heir
+
+    def process_result(self) -> None:
+        if self._heir is None or self.code != 200:
+            super().process_result()
+            return
+        # Closing the socket ends the body. Nothing here waits, so no move slips in before the heir listens.
+        fields = b"".join(b"%s: %s\r\n" % field for field in self.response_headers)
+        self.socket.settimeout(0)
+        self.socket.sendall(b"HTTP/1.1 200 OK\r\n" + fields + b"\r\n")
+        heir, self._heir = self._heir, None
+        heir(socket.socket(fileno=self.socket.detach()))
 
     def handle_error(self, kind: type[BaseException], *details: Any) -> None:
         if issubclass(kind, OSError | gevent.GreenletExit):
@@ -51,7 +68,7 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _allow_many_streams() -> None:
+def allow_many_streams() -> None:
     if sys.platform != "win32":
         import resource
 
@@ -66,7 +83,7 @@ def serve(app: Flask, listener: socket.socket, on_ready: Callable[[], None]) -> 
     """Runs until interrupted or terminated, then ends the streams and finishes the open requests."""
     shared: Shared = app.extensions["companion"]
     server, stopping = WSGIServer(listener, app, log=None, handler_class=_Handler), Event()
-    _allow_many_streams()
+    allow_many_streams()
     for number in (signal.SIGINT, signal.SIGTERM):
         gevent.signal_handler(number, stopping.set)
     server.start()

@@ -1,0 +1,1 @@
+"""The speed benchmark, beside boardgame.io. docs/performance.md has its method and figures."""

@@ -1,0 +1,134 @@
+"""Each measurement, from its options to its lines of the report. Sides take turns within each round."""
+
+import asyncio
+import shutil
+import statistics
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+from tests.benchmarks.speed import browser, growth
+from tests.benchmarks.speed.games import stretches
+from tests.benchmarks.speed.load import under_load
+from tests.benchmarks.speed.ours import Ours
+from tests.benchmarks.speed.peer import Peer
+from tests.benchmarks.speed.report import Line, compared, limited, p95, spread
+from tests.benchmarks.speed.updates import update_sizes
+
+OURS, FILE_PEER, MEMORY_PEER = Ours(), Peer("file"), Peer("memory")
+
+
+@contextmanager
+def _fresh_server(side, options):
+    with tempfile.TemporaryDirectory(dir=options.folder) as folder, side.serving(Path(folder)) as server:
+        yield server
+
+
+def _in_turn(sides, rounds, options, measure):
+    """For each side, what `measure` gave in each round. Every round starts with another side."""
+    results = {side: [] for side in sides}
+    for number in range(rounds):
+        first = number % len(sides)
+        for side in sides[first:] + sides[:first]:
+            with _fresh_server(side, options) as server:
+                results[side].append(asyncio.run(measure(side, server, number)))
+    return results.values()
+
+
+def load(options):
+    warm_up = options.seconds // 2
+
+    def measure(side, server, number):
+        games = stretches(options.tables, warm_up + options.seconds, seed=number)
+        return under_load(side, server, games, period=1, warm_up=warm_up, languages=options.languages)
+
+    ours, *peers = _in_turn((OURS, FILE_PEER, MEMORY_PEER), options.rounds, options, measure)
+    for name, unit, figure, targets in (
+        (
+            f"{options.tables} tables: move to last phone, p95",
+            "ms",
+            lambda run: p95(run.milliseconds),
+            (1.0, None),
+        ),
+        ("The same, median", "ms", lambda run: statistics.median(run.milliseconds), (None, None)),
+        ("Server CPU per move", "ms", lambda run: run.cpu_milliseconds, (None, None)),
+        ("Server memory", "MB", lambda run: run.megabytes, (0.6, 0.6)),
+    ):
+        for peer, store, most in zip(peers, ("file", "memory"), targets, strict=True):
+            yield compared(f"{name}; {store} store", unit, [*map(figure, ours)], [*map(figure, peer)], most)
+    sizes = ([statistics.median(run.update_sizes) / 1000 for run in runs] for runs in (ours, peers[0]))
+    yield compared("A live update, median", "kB", *sizes)
+
+
+def scan(options):
+    ours, peer = _in_turn(
+        (OURS, FILE_PEER), 2 * options.rounds - 1, options, lambda side, server, _: browser.scan(side, server)
+    )
+    yield compared("Scan to usable screen", "ms", [run[0] for run in ours], [run[0] for run in peer], 0.7)
+    yield limited("First load", "kB", [run[1] / 1000 for run in ours], 60, [run[1] / 1000 for run in peer])
+
+
+def tap(options):
+    ours, peer = _in_turn(
+        (OURS, FILE_PEER),
+        options.rounds,
+        options,
+        lambda side, server, _: browser.taps(side, server, options.taps),
+    )
+    yield compared("Tap to paint on another phone, p95", "ms", [*map(p95, ours)], [*map(p95, peer)], 1.0)
+    yield compared("The same, median", "ms", [*map(statistics.median, ours)], [*map(statistics.median, peer)])
+
+
+def update(options):
+    with _fresh_server(OURS, options) as server:
+        sizes = asyncio.run(update_sizes(server.port, games=4 * options.rounds))
+    yield limited(f"The largest of {len(sizes):,} live updates, in German", "kB", [max(sizes) / 1000], 2)
+
+
+def long(options):
+    (runs,) = _in_turn(
+        (OURS,),
+        2 * options.rounds - 1,
+        options,
+        lambda _, server, __: growth.early_and_late(server, (1000, 100)),
+    )
+    for name, rounds in zip(
+        ("Move 1,000 against move 100", "Undo likewise"), zip(*runs, strict=True), strict=True
+    ):
+        yield compared(name, "ms", *zip(*rounds, strict=True), 1.5)
+
+
+def stored(options):
+    moves, start_ups = [], []
+    with tempfile.TemporaryDirectory(dir=options.folder) as parent:
+        full, small = Path(parent, "full"), Path(parent, "small")
+        growth.store_games(full / "speed.sqlite3", options.games)
+        for number in range(3 * options.rounds):
+            shutil.rmtree(small, ignore_errors=True)
+            growth.store_games(small / "speed.sqlite3", 10)
+            with OURS.serving(full) as first, OURS.serving(small) as second:
+                start_ups.append((1000 * first.start_up_seconds, 1000 * second.start_up_seconds))
+                moves.append(asyncio.run(growth.same_game_on((first, second), seed=number)))
+    for name, rounds in (("A move", moves), ("Start-up", start_ups)):
+        yield compared(
+            f"{name}, {options.games:,} stored games against 10", "ms", *zip(*rounds, strict=True), 1.2
+        )
+
+
+def crowd(options):
+    """An error or a lost update ends the whole run with its cause."""
+    games = stretches(10 * options.tables, max(1, options.seconds // 2))
+    with _fresh_server(OURS, options) as server:
+        run = asyncio.run(under_load(OURS, server, games, period=5, languages=options.languages))
+    name = f"{len(games):,} tables"
+    yield limited(
+        f"{name}: memory, with no error and no lost update in {len(run.milliseconds):,} moves",
+        "MB",
+        [run.megabytes],
+        400,
+    )
+    yield Line(f"{name}: move to last phone, p95", spread([p95(run.milliseconds)], "ms"))
+
+
+ROWS = {row.__name__: row for row in (load, scan, tap, update, long, stored, crowd)}
+NEED_THE_PEER = {"load", "scan", "tap"}

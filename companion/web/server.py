@@ -19,6 +19,7 @@ from companion.web.live import HAND_OVER
 # A peer that neither reads nor finishes its request is dropped after this long.
 STALLED_SECONDS = 75
 OUTSIDE_CHANGES_SECONDS = 0.25
+LAST_REQUESTS_SECONDS = 5
 
 
 class _Handler(WSGIHandler):  # type: ignore[misc]
@@ -30,6 +31,13 @@ class _Handler(WSGIHandler):  # type: ignore[misc]
             self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             self.socket.settimeout(STALLED_SECONDS)
             super().handle()
+
+    def handle_one_response(self) -> None:
+        self.server.unanswered += 1
+        try:
+            super().handle_one_response()
+        finally:
+            self.server.unanswered -= 1
 
     def get_environ(self) -> dict[str, Any]:
         self._heir = None
@@ -62,6 +70,11 @@ class _Handler(WSGIHandler):  # type: ignore[misc]
         """No access log: addresses hold table codes."""
 
 
+class _Server(WSGIServer):  # type: ignore[misc]
+    handler_class = _Handler
+    unanswered = 0
+
+
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     listener: socket.socket = WSGIServer.get_listener((host, port), backlog=1024, family=family)
@@ -82,7 +95,7 @@ def allow_many_streams() -> None:
 def serve(app: Flask, listener: socket.socket, on_ready: Callable[[], None]) -> None:
     """Runs until interrupted or terminated, then ends the streams and finishes the open requests."""
     shared: Shared = app.extensions["companion"]
-    server, stopping = WSGIServer(listener, app, log=None, handler_class=_Handler), Event()
+    server, stopping = _Server(listener, app, log=None), Event()
     allow_many_streams()
     for number in (signal.SIGINT, signal.SIGTERM):
         gevent.signal_handler(number, stopping.set)
@@ -93,4 +106,6 @@ def serve(app: Flask, listener: socket.socket, on_ready: Callable[[], None]) -> 
             shared.tables.notice_outside_changes()
     server.close()
     shared.audiences.dismiss_all()
-    gevent.sleep(0.2)
+    with gevent.Timeout(LAST_REQUESTS_SECONDS, False):
+        while server.unanswered:
+            gevent.sleep(0.01)

@@ -20,7 +20,6 @@ class Draw(NamedTuple):
     woke_cthulhu: bool
     was_escape: bool
     """An ordinary card, from a place in the deck that nobody had arranged."""
-    step: int
 
 
 @dataclass
@@ -42,10 +41,10 @@ def recap_of(game: Game) -> Recap:
         for fact in step.state.facts:
             if isinstance(fact, Revealed):
                 woke = fact.card == game.setup.deck.cthulhu.id
-                recap.draws.append(Draw(fact.seat, cthulhus / size, woke, False, step.number))
+                recap.draws.append(Draw(fact.seat, cthulhus / size, woke, False))
             elif isinstance(fact, Moved) and fact.source == "deck" and isinstance(fact.target, int):
                 by_chance = before.state.deck - size >= before.state.stacked
-                recap.draws.append(Draw(fact.target, cthulhus / size, False, by_chance, step.number))
+                recap.draws.append(Draw(fact.target, cthulhus / size, False, by_chance))
                 size -= 1
             elif isinstance(fact, Passed) and AllFendedOff() not in step.state.facts:
                 recap.passes[fact.seat, fact.to] += 1

@@ -75,6 +75,8 @@ def test_a_percentage_is_written_as_the_language_writes_it():
         ("fr-CA,fr;q=0.9,en;q=0.8", "fr"),
         ("DE-at", "de"),
         ("es,de;q=0.5,fr;q=0.7", "fr"),
+        ("es,fr;q=0", "en"),
+        ("fry", "en"),
         ("*", "en"),
         ("", "en"),
     ],

@@ -34,7 +34,7 @@ class Proxy:
     def silence_streams(self):
         """They stay open, and nothing arrives on them again."""
         for link in self._links:
-            link.silent |= b"/live" in link.request
+            link.silent |= b"/live " in link.request
 
     def go_offline(self):
         self._offline = True

@@ -70,7 +70,9 @@ def _playing(after, players, me, neighbour, keeper, watcher, home):
     yield "turn-waiting", neighbour
     yield "turn-keeper", keeper
     yield "turn-watcher", watcher
-    after("play 0 dagon")
+    after("reverse", "rearrange 0 3", "play 0 card-b")
+    yield "turn-crowded", me
+    after("rewind 3", "play 0 dagon")
     yield "turn-follow-up", me
     yield "turn-follow-up-waiting", neighbour
     after("play 0 other Fog", "undo")
@@ -90,8 +92,11 @@ def _playing(after, players, me, neighbour, keeper, watcher, home):
     yield "cthulhu-mine", neighbour
     yield "cthulhu-waiting", me
     yield "cthulhu-keeper", keeper
-    after("pass 1 2", "pass 2 0", "play 1 card-a")
-    yield "cthulhu-passed", me
+    after(*(f"pass {seat} {(seat + 1) % players}" for seat in range(1, players)), "play 1 card-a")
+    yield "cthulhu-last-pass", me
+    after("undo", "undo")
+    yield "cthulhu-taken-back", keeper
+    after("redo", "redo")
     yield "sheet-why", me.tap("Why?")
     yield "display-cthulhu", watcher.open(f"{home}/display")
     me.open(home)

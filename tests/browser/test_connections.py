@@ -14,6 +14,7 @@ def stays_unreloaded(phone):
 
 def test_a_move_whose_reply_was_lost_is_sent_again_and_counts_once(seated, proxy, table):
     ada = seated(0, port=proxy.port)
+    ada.page.wait_for_function("() => live.source?.readyState === EventSource.OPEN")
     proxy.silence_streams()
     proxy.replies_to_lose, proxy.posts = 3, 0
     ada.tap("Another card").sees("Ada played a card.")
@@ -107,7 +108,7 @@ def test_back_and_reload_give_a_whole_current_page_and_send_no_move_again(seated
     ada = seated(0)
     fetched = set()
     ada.page.on("request", lambda request: request.resource_type == "fetch" and fetched.add(request.url))
-    ada.tap("More cards…").tap("Dagon", "#sheet").tap("Piles").tap("Log").tap("Notes")
+    ada.tap("All cards…").tap("Dagon", "#sheet").tap("Piles").tap("Log").tap("Notes")
     table.log("end_turn 0")
     ada.page.go_back()
     ada.sees("Deck 42 ·")

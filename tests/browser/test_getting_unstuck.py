@@ -21,7 +21,7 @@ def test_a_draw_out_of_turn_offers_to_catch_up(seated, table):
 
 def test_a_true_defence_that_the_counts_forbid_offers_the_repair_in_the_interrupt(seated, table):
     table.log(correct(hands=[0, 5, 5]), "end_turn 0 cthulhu")
-    ada = seated(0).tap("Counterspell").tap("Ada holds one card more: fix that and log this")
+    ada = seated(0).tap("Counterspell").tap("Ada holds more cards: fix that and log this")
     ada.sees("Ada sent Cthulhu back with a Counterspell.").sees("Bruno’s turn")
 
 
@@ -76,7 +76,7 @@ def test_seated_phones_follow_a_replaced_code_and_spectators_do_not(seated, new_
 
 def test_a_game_can_be_logged_without_the_script(new_phone, table):
     page = new_phone(java_script_enabled=False).act_for(table).page
-    page.get_by_role("link", name="More cards…").tap()
+    page.get_by_role("link", name="All cards…").tap()
     page.locator("#sheet").get_by_role("button", name="Dagon").tap()
     page.get_by_role("button", name="An ordinary card").tap()
     expect(page.locator("#last")).to_have_text("Ada drew and ended the turn.")

@@ -23,7 +23,7 @@ LAYOUT_FAULTS = """width => {
 }"""  # noqa: E501
 
 
-def faults_on_every_screen(server, new_phone, language, players, size, check, font_size=16):
+def check_every_screen(server, new_phone, language, players, size, check, font_size=16):
     def phone():
         made = new_phone(language, viewport={"width": size[0], "height": size[1]}, reduced_motion="reduce")
         made.context.new_cdp_session(made.page).send(
@@ -36,7 +36,7 @@ def faults_on_every_screen(server, new_phone, language, players, size, check, fo
         assert shown.page.evaluate("getComputedStyle(document.body).fontSize") == f"{font_size}px"
         found = shown.page.evaluate(LAYOUT_FAULTS, size[0]) + check(name, shown.page)
         faults += [f"{name}: {fault}" for fault in found]
-    return faults
+    assert not faults, "\n".join(faults)
 
 
 def violations(name, page):
@@ -45,7 +45,8 @@ def violations(name, page):
 
 
 def scrolling(name, page):
-    surplus = page.evaluate("document.documentElement.scrollHeight - innerHeight")
+    surplus = page.evaluate("""Math.max(...[...document.querySelectorAll("html, .scene")].map(
+        box => box.scrollHeight - box.clientHeight))""")
     return [f"scrolls by {surplus} px"] if name.startswith(ON_ONE_SCREEN) and surplus > 0 else []
 
 
@@ -55,16 +56,16 @@ def nothing_more(name, page):
 
 @pytest.mark.parametrize("language", ["de", "fr"])
 def test_six_players_fit_a_small_phone_without_scrolling(server, new_phone, language):
-    assert faults_on_every_screen(server, new_phone, language, 6, (375, 667), scrolling) == []
+    check_every_screen(server, new_phone, language, 6, (375, 667), scrolling)
 
 
 def test_every_screen_passes_axe_at_320_pixels(server, new_phone):
-    assert faults_on_every_screen(server, new_phone, "fr", 3, (320, 568), violations) == []
+    check_every_screen(server, new_phone, "fr", 3, (320, 568), violations)
 
 
 def test_every_screen_is_usable_in_landscape(server, new_phone):
-    assert faults_on_every_screen(server, new_phone, "en", 6, (667, 375), nothing_more) == []
+    check_every_screen(server, new_phone, "en", 6, (667, 375), nothing_more)
 
 
 def test_every_screen_is_usable_with_text_twice_as_large(server, new_phone):
-    assert faults_on_every_screen(server, new_phone, "de", 6, (375, 667), nothing_more, font_size=32) == []
+    check_every_screen(server, new_phone, "de", 6, (375, 667), nothing_more, font_size=32)

@@ -16,8 +16,9 @@ def test_the_loser_of_a_collision_is_told_and_resends_with_one_tap(seated, proxy
     ada = one_move_behind(seated(0, port=proxy.port), proxy, table, "play 1 card-a")
     ada.control("Dagon").tap()
     ada.sees("Your tap was not logged, because this came first: Bruno played Card A.").reaches(1)
-    ada.let_pass(1000).control("Log mine too").tap()
-    ada.reaches(2)
+    ada.page.clock.resume()
+    with ada.spending(1):
+        ada.tap("Log mine too").reaches(2)
     assert [move["card"] for move in table.moves] == ["card-a", "dagon"]
 
 
@@ -74,7 +75,7 @@ def test_a_thumb_that_was_down_before_cthulhu_woke_logs_nothing_however_long_it_
 
 
 def test_an_open_card_list_keeps_its_place_and_its_text_while_others_log(seated, table):
-    ada = seated(0, viewport={"width": 375, "height": 300}).tap("More cards…")
+    ada = seated(0, viewport={"width": 375, "height": 300}).tap("All cards…")
     ada.page.locator("#label").fill("Half a na")
     scrolled = "document.querySelector('.sheet-body').scrollTop"
     place = ada.page.evaluate(scrolled)

@@ -115,7 +115,7 @@ def test_one_scorekeeper_logs_every_kind_of_move_for_everyone(new_phone, server)
         return keeper.control(name, f"#sheet section:has-text('{heading}')")
 
     log(keeper, 1, "Another card")
-    log(keeper, 2, "More cards…", "Elder Sign")
+    log(keeper, 2, "All cards…", "Elder Sign")
     log(keeper, 4, "An effect…", in_effects("Someone drew", "Ada"), "An ordinary card")
     log(keeper, 4, "An effect…", in_effects("A card changed hands", "Ada"), "Bruno")
     log(keeper, 4, "An effect…", in_effects("A card changed hands", "Chloé"), "Counterspell", "Deck")

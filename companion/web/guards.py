@@ -4,7 +4,7 @@ import gzip
 import re
 from urllib.parse import urlsplit
 
-from flask import Response, request
+from flask import Response, abort, request
 
 from companion.engine.refusal import Refusal
 from companion.web.addresses import is_local_name
@@ -46,6 +46,14 @@ def check_request() -> None:
         foreign = origin and _part(origin, "netloc") not in {host, _part(public, "netloc") or host}
         if foreign or headers.get("HTTP_SEC_FETCH_SITE") in ("cross-site", "same-site"):
             raise Refusal("forbidden", "This came from another site, and was ignored.")
+        _read_body()
+
+
+def _read_body() -> None:
+    """Other requests run while a body arrives, so no view may look at a table before it is here."""
+    request.max_content_length = MAX_REQUEST_BYTES + 1  # One of unstated length is cut off here in silence.
+    if len(request.get_data()) > MAX_REQUEST_BYTES:
+        abort(413)
 
 
 def finish_response(response: Response) -> Response:

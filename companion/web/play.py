@@ -47,8 +47,7 @@ def back_to_table(code: str) -> Response:
 
 @blueprint.post("/t/<code>/moves")
 def log_tap(code: str) -> Response:
-    # The form first: other requests run while it arrives.
-    form, here = request.form, member_visit(code)
+    here, form = member_visit(code), request.form
     seen = form.get("stamp", "")
     # Without the script there is no key, but one screen can only lead to one move anyway.
     key = form.get("key", "")[:MAX_KEY] or hashed(repr((here.phone, list(form.items()))))

@@ -128,7 +128,7 @@ def visit(code: str) -> Visit:
         # After a code is replaced, its members follow and nobody else does.
         for table in own_tables():
             if plain_code(code) in table.former_codes:
-                if not request.view_args:
+                if request.method == "POST" or not request.view_args:
                     return Visit(find_table(table.code, phone), phone)
                 abort(redirect(request.full_path.rstrip("?").replace(code, table.code, 1), 307))
         raise

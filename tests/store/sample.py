@@ -17,9 +17,10 @@ from tests.web.support import Host, Phone
 
 SAMPLES = Path(__file__).parent / "formats"
 VIEW_FIELDS = (
-    "version phase active waiting_on deck hands discard removed out loser winner remaining "
-    "direction interrupts turn_ending stacked unaccounted ended_by named"
-).split()
+    "version", "phase", "active", "waiting_on", "deck", "hands", "discard", "removed", "out", "loser",
+    "winner", "remaining", "direction", "interrupts", "turn_ending", "stacked", "unaccounted", "ended_by",
+    "named",
+)  # fmt: skip
 
 
 def current_format():

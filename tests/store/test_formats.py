@@ -83,7 +83,7 @@ def test_an_older_release_leaves_a_newer_database_as_it_is(tmp_path):
     database, _ = sample(tmp_path)
     open_database(database, next_release(add_column)).close()
     before = database.read_bytes()
-    with pytest.raises(DatabaseProblem, match="from a newer release. Upgrade"):
+    with pytest.raises(DatabaseProblem, match="from a newer release"):
         open_database(database)
     with pytest.raises(DatabaseProblem, match="from a newer release"):
         backups.restore(tmp_path / "other.sqlite3", database)

@@ -156,7 +156,7 @@ class Phone:
     @property
     def stamp(self):
         """The moment of the game that a freshly loaded screen would show."""
-        return self.host.tables.get(self.home).require_game().stamp
+        return self.host.stamp_for(self)
 
     def tap(self, move, stamp=None, key=None, **form):
         """As the page's script sends it. A move may be given in the words of tests/engine/support.py."""
@@ -168,25 +168,6 @@ class Phone:
         for move in moves:
             reply = self.tap(move)
             assert reply.status == 200, reply.words
-
-    def listen(self):
-        """The live stream, once its first message has been read. The host closes it at the end."""
-        self.client.application = self.host.app
-        self.client.environ_base |= self.environ
-        return Stream(self.host, self.client.get(f"{self.home}/live"))
-
-
-class Stream:
-    def __init__(self, host, response):
-        self.response, self.status = response, response.status_code
-        host.streams.append(response)
-        self._chunks = iter(response.response)
-        self.first = self.read() if self.status == 200 else None
-
-    def read(self):
-        """The messages that are waiting, or None once the stream has ended. It blocks until a heartbeat."""
-        chunk = next(self._chunks, None)
-        return chunk and [json.loads(line[5:]) for line in chunk.splitlines() if line.startswith(b"data:")]
 
 
 @dataclass
@@ -225,7 +206,7 @@ class Table:
 
 class Host:
     def __init__(self, database, hosting=None):
-        self.database, self.hosting, self.streams = database, hosting or Hosting(), []
+        self.database, self.hosting = database, hosting or Hosting()
         self.start()
 
     def start(self):
@@ -234,8 +215,6 @@ class Host:
         self.app.jinja_env.bytecode_cache = _COMPILED
 
     def close(self):
-        while self.streams:
-            self.streams.pop().close()
         self.tables.close()
 
     def restart(self):
@@ -244,6 +223,9 @@ class Host:
 
     def phone(self, **options):
         return Phone(self, **options)
+
+    def stamp_for(self, phone):
+        return self.tables.get(phone.home).require_game().stamp
 
     def _opened(self, creator, reply, names):
         assert reply.status == 200, reply.words

@@ -1,0 +1,133 @@
+"""Safe on a stranger's Wi-Fi, and behind a proxy."""
+
+import math
+import re
+from contextlib import closing
+
+import pytest
+
+from companion.tables import codes
+from companion.web.context import Hosting
+from tests.engine.support import record
+from tests.web.routes import forms, paths
+from tests.web.support import Host
+
+PUBLIC = Hosting(public_url="https://cards.example.org")
+
+
+def test_a_code_has_40_random_bits_and_no_look_alikes():
+    drawn = {codes.new_code() for _ in range(500)}
+    characters = set("".join(drawn))
+    assert len(drawn) == 500
+    assert min(map(len, drawn)) * math.log2(len(characters)) >= 40
+    for alike in ("0OQD", "1IL", "5S", "2Z", "8B", "6G", "UV"):
+        assert len(characters & set(alike)) <= 1
+
+
+def test_secrets_are_stored_only_as_hashes_and_appear_in_no_page(host, table):
+    token = host.phone().request("POST", "/api/tables", json=record()).json["token"]
+    secrets = [token, table.creator.secret, *(phone.secret for phone in table.phones)]
+    hashes = [codes.hashed(secret) for secret in secrets]
+    stored = "".join(host.dump())
+    pages = "".join(table.phones[0].request("GET", path).text for path in paths(host.app, table.code, "GET"))
+    assert len(set(secrets)) == 5
+    assert all(len(secret) >= 43 and secret not in stored for secret in secrets)
+    assert all(each in stored for each in hashes)
+    assert not any(each in pages for each in (*secrets, *hashes))
+
+
+def test_a_guessable_cookie_is_replaced_and_holds_no_seat(host):
+    table = host.lobby()
+    phone, other = table.visitor(), table.visitor()
+    for each in (phone, other):
+        each.client.set_cookie("phone", "1")
+    phone.sit("Ann")
+    assert other.post("/seats", {"name": "Bob"}).status == 403
+
+
+@pytest.mark.parametrize(("hosting", "secure"), [(Hosting(), False), (PUBLIC, True)])
+def test_cookies_are_hidden_from_scripts_and_other_sites_and_secure_under_https(tmp_path, hosting, secure):
+    with closing(Host(tmp_path / "db", hosting)) as host:
+        phone = host.phone()
+        phone.open("/")
+        phone.post("/language", {"language": "fr"})
+    for cookie in map(phone.client.get_cookie, ("phone", "language")):
+        assert (cookie.http_only, cookie.same_site, cookie.secure) == (True, "Lax", secure)
+
+
+def test_a_post_from_another_site_is_ignored_on_every_route(host, table):
+    before = host.dump()
+    for headers in (
+        {"Origin": "http://other.example"},
+        {"Origin": "http://localhost:9000"},
+        {"Origin": "null"},
+        {"Referer": "http://other.example/localhost"},
+        {"Sec-Fetch-Site": "cross-site"},
+    ):
+        for path in paths(host.app, table.code, "POST"):
+            reply = table.creator.request("POST", path, data={"practice": "yes"}, headers=headers)
+            assert (reply.status, "another site" in reply.text) == (403, True), path
+    assert host.dump() == before
+    own = {"Origin": "http://localhost", "Sec-Fetch-Site": "same-origin"}
+    assert table.creator.post("/settings", {"counts_only": "on"}, headers=own).status == 200
+
+
+def test_no_get_changes_anything(host, table):
+    before = host.dump()
+    for path in paths(host.app, table.code, "GET"):
+        assert table.phones[0].request("GET", path).status == 200, path
+    assert host.dump() == before
+
+
+def test_only_local_names_and_the_public_one_are_answered(tmp_path):
+    answered = ("192.168.1.5:8000", "[fe80::1]:8000", "laptop", "Laptop.local:80", "cards.example.org")
+    refused = (
+        "other.example",
+        "localhost.other.example",
+        "x.cards.example.org",
+        "a@localhost",
+        "",
+        "a" * 5000,
+    )
+    with closing(Host(tmp_path / "db", PUBLIC)) as host:
+        for name in (*answered, *refused, "localhost/<b>"):
+            reply = host.phone().open("/health", environ_overrides={"HTTP_HOST": name})
+            assert reply.status == (200 if name in answered else 400), name
+
+
+def test_every_reply_has_a_strict_policy_that_the_pages_keep(host, table):
+    for path in (*paths(host.app, table.code, "GET"), "/nothing"):
+        page = table.phones[0].request("GET", path)
+        policy = page.response.headers["Content-Security-Policy"]
+        assert set(re.findall(r" ([^ ;]+)", policy.replace("; ", ";"))) == {"'self'", "'none'"}
+        assert all(f"{each} 'none'" in policy for each in ("default-src", "frame-ancestors", "base-uri"))
+        assert page.response.headers["X-Content-Type-Options"] == "nosniff"
+        assert all(script.attrs["src"].startswith("/static/") for script in page.find("script"))
+        assert not any(re.match("style$|on|hx-on", name) for each in page.elements for name in each.attrs)
+
+
+def test_a_fault_in_the_app_shows_no_detail_whatever_the_environment_says(host, table, monkeypatch):
+    monkeypatch.setenv("FLASK_DEBUG", "1")
+    host.restart()
+    monkeypatch.setattr(host.tables, "get", lambda code: 1 / 0)
+    reply = table.creator.open()
+    assert (reply.status, "ZeroDivisionError" in reply.text) == (500, False)
+
+
+@pytest.mark.parametrize("moves", [["draw 0"], ["play 0 other Fog", "abandon"]], ids=["running", "over"])
+def test_a_spectator_can_send_none_of_a_players_forms(host, table, moves):
+    table.creator.log(*moves)
+    table.visitor().post("/sit", {"seat": table.seat_id("East")})
+    posts = forms(table.phones[0], table.code) + [(path, {}) for path in paths(host.app, table.code, "POST")]
+    before, spectator = host.dump(), table.visitor()
+    spectator.open()
+    for action, fields in posts:
+        if table.code in action and not action.endswith("/sit"):
+            assert spectator.request("POST", action, data=fields).status in (401, 403), action
+    assert host.dump() == before
+
+
+def test_a_seat_at_one_table_gives_no_right_at_another(host, table):
+    north, other = table.phones[0], host.table()
+    north.home = other.home
+    assert north.tap("draw 0").status == 403

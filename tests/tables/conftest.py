@@ -1,3 +1,0 @@
-from tests.web.conftest import host, table
-
-__all__ = ["host", "table"]

@@ -5,14 +5,12 @@ from functools import partial
 from flask import Blueprint, Response, request
 
 from companion.web.audience import Listener
+from companion.web.connections import HAND_OVER
 from companion.web.context import shared
 from companion.web.language import current_language
 from companion.web.visitor import client_address, visit
 
 blueprint = Blueprint("live", __name__)
-
-# The server puts a function under this key. What is passed to it gets the socket, after the reply's headers.
-HAND_OVER = "companion.hand_over"
 
 
 @blueprint.get("/t/<code>/live")

@@ -9,10 +9,11 @@ from functools import cached_property
 import gevent
 import msgspec
 
+from companion.web.connections import READABLE
+
 # What a phone may leave unread before it is cut off. It then connects again, and fetches its page.
 UNREAD_BYTES = 32_768
 _GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"
-_READABLE = 1
 
 
 class Message:
@@ -32,7 +33,7 @@ class Stream:
         self._preamble = _GZIP_HEADER if gzip else b""
         connection.setblocking(False)
         # A phone sends nothing after its request, so a readable socket means that it has gone.
-        self._hang_up = gevent.get_hub().loop.io(connection.fileno(), _READABLE)
+        self._hang_up = gevent.get_hub().loop.io(connection.fileno(), READABLE)
         self._hang_up.start(self.end)
         with contextlib.suppress(OSError):
             connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, UNREAD_BYTES)

@@ -1,6 +1,5 @@
 """The HTTP API of docs/record.md."""
 
-import gevent
 from flask import Blueprint, Response, request
 
 from companion.engine.refusal import Refusal
@@ -57,5 +56,4 @@ def log_move(code: str) -> Response:
     game = log_moves(
         shared().tables, code, bearer, [move_from_json(body.get("move"))], key=key, seen=version
     ).game
-    gevent.sleep(0)  # The listeners go first.
     return json_reply(view_of(game))

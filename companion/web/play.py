@@ -1,6 +1,5 @@
 """The table's own page, and the taps that come from it."""
 
-import gevent
 from flask import Blueprint, Response, request
 from markupsafe import Markup
 
@@ -62,6 +61,4 @@ def log_tap(code: str) -> Response:
         message, buttons, recount = ways_on(stored, moves, refusal, seen)
         html = notice_html(message, buttons=buttons, recount=recount, home=here.home, stamp=stored.stamp)
         return as_notice(html, status_of(refusal), back=here.home)
-    stamp = here.live.stamp
-    gevent.sleep(0)  # The listeners go first.
-    return json_reply({"stamp": stamp}) if htmx else go_to(here.home)
+    return json_reply({"stamp": here.live.stamp}) if htmx else go_to(here.home)

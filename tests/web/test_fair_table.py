@@ -1,13 +1,13 @@
 """Honest wording of chances, and the setting that shows counts only."""
 
-import json
 import re
 
 import pytest
 
 from companion.web.chances import defence_chance, percent
-from tests.engine.support import as_json
-from tests.web.looking import everything, listening, note, post, served
+from tests.serving import Server
+from tests.web.looking import everything, note
+from tests.web.served import ServedHost
 
 # A percentage, the ring that draws one, a defence estimate, or the mark of a deduced defence.
 ODDS = re.compile(r"\d%(?![0-9A-F]{2})|stroke-dasharray|in 10 to defend|can defend|◆|class=\"?chart")
@@ -40,7 +40,9 @@ def test_a_defence_is_worded_as_an_estimate_unless_it_is_certain():
 def pages_with_odds(table, phone):
     """The API is left out: its view is a contract with programs, and no phone shows it."""
     replies = everything(table, phone, headers={}).items()
-    return {url for url, reply in replies if not url.startswith("/api/") and ODDS.search(reply.text)}
+    return {
+        url for url, reply in replies if not url.startswith(("/api/", "/static/")) and ODDS.search(reply.text)
+    }
 
 
 @pytest.mark.parametrize("phase", MOMENTS)
@@ -56,19 +58,15 @@ def test_counts_only_shows_no_odds_on_any_page_or_sheet(table, phase):
     assert f"Deck {table.view['deck']}" in north.open("/piles").words
 
 
-def test_counts_only_reaches_a_stream_that_is_already_open(table):
-    north, east, _south = table.phones
-    with served(table) as server, listening(server, east) as hear:
-
-        def after(move, message):
-            stamp = message["stamp"].rpartition("/")[2]
-            post(server, north, "/moves", {"move": json.dumps(as_json(move)), "stamp": stamp})
-            return hear()
-
-        assert ODDS.search(after("end_turn 0", hear())["html"])
-        post(server, north, "/settings", {"counts_only": "on"})
-        message = hear()
-        assert "from" not in message, "the phone must fetch its page again"
-        for move in ("end_turn 1", "transfer 0 2", "end_turn 2 cthulhu", "pass 2 0", "counter 0"):
-            message = after(move, message)
-            assert not ODDS.search(message["html"])
+def test_counts_only_reaches_a_stream_that_is_already_open(tmp_path):
+    with Server(tmp_path / "games.sqlite3") as server:
+        host = ServedHost(server)
+        north, east, _south = host.table().phones
+        with host.listening(east) as messages:
+            north.log("end_turn 0")
+            assert ODDS.search(next(messages)["html"])
+            north.post("/settings", {"counts_only": "on"})
+            assert "from" not in next(messages), "the phone must fetch its page again"
+            for move in ("end_turn 1", "transfer 0 2", "end_turn 2 cthulhu", "pass 2 0", "counter 0"):
+                north.log(move)
+                assert not ODDS.search(next(messages)["html"])

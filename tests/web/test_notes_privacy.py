@@ -4,13 +4,14 @@ import json
 import random
 import re
 import secrets
-from contextlib import ExitStack, closing
+from contextlib import closing
 
 import pytest
 
-from tests.engine.support import as_json
+from tests.serving import Server
 from tests.simulated_table import SimulatedTable
-from tests.web.looking import everything, listening, note, post, served
+from tests.web.looking import everything, note
+from tests.web.served import ServedHost
 from tests.web.support import Host
 
 SECRET = "Xyzzy"
@@ -28,7 +29,7 @@ def test_no_page_export_or_undo_text_holds_another_seats_notes(host, table):
         assert [reply.response.request.url for reply in replies if SECRET in reply.text] == []
         own = everything(table, north).items()
         assert {reply.status for _url, reply in own} == {200}
-        showing = [url.partition("?")[0] for url, reply in own if SECRET in reply.text]
+        showing = [url for url, reply in own if SECRET in reply.text]
         assert showing == [f"{table.home}/notes"], "even the owner sees them only on asking"
         host.restart()
 
@@ -92,21 +93,22 @@ def test_a_seat_receives_the_same_bytes_whatever_the_hidden_cards_and_others_not
         assert one == other
 
 
-def test_the_stream_is_the_same_with_and_without_another_seats_notes(host):
-    tables, heard, face = [host.table(), host.table()], [], json.dumps(["other", SECRET])
-    notes = ({"clear": "hand"}, {"mark": face}, {"next": face})
-    with served(tables[0]) as server:
-        for table, takes_notes in zip(tables, (True, False), strict=True):
-            north, east, _south = table.phones
-            with ExitStack() as streams:
-                listeners = [streams.enter_context(listening(server, p)) for p in (east, table.visitor())]
-                messages = [hear() for hear in listeners]
-                for move in ("end_turn 0", "swap 0 1", "undo", "end_turn 1 cthulhu", "pass 1 0"):
-                    for form in notes if takes_notes else ():
-                        post(server, north, "/notes", form)
-                    stamp = messages[-1]["stamp"].rpartition("/")[2]
-                    post(server, north, "/moves", {"move": json.dumps(as_json(move)), "stamp": stamp})
-                    messages += [hear() for hear in listeners]
-            heard.append(re.sub(r"(?<=\d-)[0-9a-f]{8}", "", json.dumps(messages).replace(table.code, "")))
-    assert "East passed Cthulhu to North" in heard[0]
-    assert heard[0] == heard[1]
+def heard(host, takes_notes):
+    """What East's and a spectator's streams bring, without the table's code and the random part of stamps."""
+    table, messages = host.table(), []
+    north, east, _south = table.phones
+    with host.listening(east) as easts, host.listening(table.visitor()) as spectators:
+        for move in ("end_turn 0", "swap 0 1", "undo", "end_turn 1 cthulhu", "pass 1 0"):
+            if takes_notes:
+                north.post("/notes", {"clear": "hand"})
+                note(north, hand=[f"other {SECRET}"], top=[f"other {SECRET}"])
+            north.log(move)
+            messages += [next(easts), next(spectators)]
+    return re.sub(r"(?<=\d-)[0-9a-f]{8}", "", json.dumps(messages).replace(table.code, ""))
+
+
+def test_the_stream_is_the_same_with_and_without_another_seats_notes(tmp_path):
+    with Server(tmp_path / "games.sqlite3") as server:
+        with_notes, without = (heard(ServedHost(server), takes_notes) for takes_notes in (True, False))
+    assert "East passed Cthulhu to North" in with_notes
+    assert with_notes == without

@@ -95,7 +95,7 @@ def as_object(value: object, field: str, known: Collection[str] = ()) -> Mapping
     for name in value:
         if name not in known:
             missing = [each for each in known if each not in value]
-            if meant := difflib.get_close_matches(name[:40].lower(), missing, n=1, cutoff=0.75):
+            if missing and (meant := difflib.get_close_matches(name[:40].lower(), missing, n=1, cutoff=0.75)):
                 raise malformed(
                     "There is no field {field}. Did you mean “{meant}”?", field=shown(name), meant=meant[0]
                 )

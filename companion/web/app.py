@@ -1,15 +1,16 @@
 """The app factory."""
 
-from functools import partial
-from typing import Any
+from functools import lru_cache, partial
 
 from flask import Flask, request
 from jinja2 import Environment, StrictUndefined
+from werkzeug.datastructures import LanguageAccept
+from werkzeug.http import parse_accept_header
 
 from companion.resources import TEMPLATES
 from companion.tables.codes import spaced_code
 from companion.tables.presets import is_practice
-from companion.tables.service import LiveTable, Tables
+from companion.tables.service import Tables
 from companion.web import (
     api,
     assets,
@@ -26,13 +27,13 @@ from companion.web import (
     sheets,
     start,
 )
-from companion.web.audience import Audiences, Parts
-from companion.web.board import PARTS, Board
+from companion.web.audience import Audiences
 from companion.web.buttons import value_of
 from companion.web.chances import defence_chance, percent
 from companion.web.context import Hosting, Shared
 from companion.web.language import LANGUAGES, _, card_name, current_language, face_name, ngettext
 from companion.web.pages import htmx
+from companion.web.screen import Screen
 
 
 def create_app(tables: Tables, hosting: Hosting) -> Flask:
@@ -42,7 +43,7 @@ def create_app(tables: Tables, hosting: Hosting) -> Flask:
     _set_up_templates(app.jinja_env)
     htmx.init_app(app)
 
-    audiences = Audiences(partial(_board_parts, app.jinja_env))
+    audiences = Audiences(partial(Screen, app.jinja_env))
     tables.on_change, tables.on_outside_change = audiences.tell, audiences.dismiss_all
     app.extensions["companion"] = Shared(tables, audiences, hosting)
 
@@ -90,18 +91,12 @@ def _set_up_templates(templates: Environment) -> None:
 def _choose_language() -> None:
     chosen = request.cookies.get("language")
     if chosen not in LANGUAGES:
-        wanted = (
-            tag.lower().replace("_", "-").partition("-")[0]
-            for tag, quality in request.accept_languages
-            if quality
-        )
-        chosen = next((language for language in wanted if language in LANGUAGES), "en")
+        chosen = _first_known_language(request.environ.get("HTTP_ACCEPT_LANGUAGE", "")[:200])
     current_language.set(chosen)
 
 
-def _board_parts(templates: Environment, table: LiveTable) -> Parts:
-    macros: Any = templates.get_template("partials/board.html").module
-    board = Board(table)
-    parts = {name: getattr(macros, name)(board) for name in PARTS}
-    parts |= {f"seat{seat}": macros.seat(board, seat) for seat in range(len(board.names))}
-    return {name: str(html).replace("\n", "") for name, html in parts.items()}
+@lru_cache
+def _first_known_language(header: str) -> str:
+    tags = (tag for tag, quality in parse_accept_header(header, LanguageAccept) if quality)
+    wanted = (tag.lower().replace("_", "-").partition("-")[0] for tag in tags)
+    return next((language for language in wanted if language in LANGUAGES), "en")

@@ -10,6 +10,7 @@ import gevent
 from companion.engine.refusal import Refusal
 from companion.tables.service import LiveTable
 from companion.web.language import speaking
+from companion.web.screen import Screen
 from companion.web.streams import Message, Stream
 
 STREAMS_PER_TABLE = 200
@@ -17,8 +18,6 @@ STREAMS_PER_STRANGER = 50
 # static/live.js calls a stream dead after two of these are missed.
 HEARTBEAT_SECONDS = 3
 HEARTBEAT = Message({})
-
-Parts = dict[str, str]
 
 
 def situation(live: LiveTable) -> dict[str, str]:
@@ -47,7 +46,7 @@ class Audience:
     def __init__(self, live: LiveTable) -> None:
         self.code, self.stamp = live.table.code, live.stamp
         self.listeners: dict[Stream, Listener] = {}
-        self.parts: dict[str, Parts] = {}
+        self.screens: dict[str, Screen] = {}
         """By language, the board as of `stamp`."""
         self.heartbeat = gevent.get_hub().loop.timer(HEARTBEAT_SECONDS, HEARTBEAT_SECONDS)
         self.heartbeat.start(self._beat, update=True)
@@ -58,8 +57,8 @@ class Audience:
 
 
 class Audiences:
-    def __init__(self, render: Callable[[LiveTable], Parts]) -> None:
-        self._render = render
+    def __init__(self, new_screen: Callable[[], Screen]) -> None:
+        self._new_screen = new_screen
         self._by_table: dict[str, Audience] = {}
 
     @property
@@ -80,9 +79,14 @@ class Audiences:
         stream = Stream(connection, listener.gzip, on_end=partial(self._leave, live.table.id))
         audience.listeners[stream] = listener
         stream.send(Message(situation(live)))
-        if live.current and listener.language not in audience.parts:
-            with speaking(listener.language):
-                audience.parts[listener.language] = self._render(live)
+        if live.current and listener.language not in audience.screens:
+            self._show(live, audience, listener.language, self._new_screen())
+
+    def _show(self, live: LiveTable, audience: Audience, language: str, screen: Screen) -> str:
+        with speaking(language):
+            changed = screen.catch_up(live)
+        audience.screens[language] = screen
+        return changed
 
     def _leave(self, table_id: str, stream: Stream) -> None:
         audience = self._by_table[table_id]
@@ -99,20 +103,18 @@ class Audiences:
         if live.deleted or live.table.code != audience.code:
             self._dismiss(audience)
             return
-        now, before, earlier = situation(live), audience.stamp, audience.parts
-        audience.stamp, audience.parts = live.stamp, {}
+        now, before, earlier = situation(live), audience.stamp, audience.screens
+        audience.stamp, audience.screens = live.stamp, {}
         # After a change to the table itself, what a phone may see can differ, so each fetches its own page.
         only_moves = before.rpartition("/")[0] == live.stamp.rpartition("/")[0]
         messages: dict[str, Message] = {}
         for stream, (language, _, _) in list(audience.listeners.items()):
             if language not in messages:
                 update = {}
-                if live.current:
-                    with speaking(language):
-                        parts = audience.parts[language] = self._render(live)
-                    if only_moves and (old := earlier.get(language)):
-                        changed = "".join(html for name, html in parts.items() if html != old.get(name))
-                        update = {"from": before, "html": changed}
+                if only_moves and language in earlier:
+                    update = {"from": before, "html": self._show(live, audience, language, earlier[language])}
+                elif live.current:
+                    self._show(live, audience, language, self._new_screen())
                 messages[language] = Message(now | update)
             stream.send(messages[language])
 

@@ -39,11 +39,22 @@ class FollowUp(NamedTuple):
     reminder: str
 
 
+class SeatChip(NamedTuple):
+    home: str
+    number: int
+    name: str
+    cards: int
+    is_out: bool
+    has_passed: bool
+    has_known_defence: bool
+
+
 class Board:
     def __init__(self, live: LiveTable) -> None:
         stored = live.require_game()
         self._game, self._state = stored.game, stored.game.state
         self.view = view_of(stored.game)
+        self.phase, self.unaccounted = self.view.phase, self.view.unaccounted
         self.home = f"/t/{live.table.code}"
         self.stamp = stored.stamp
         self.number = stored.heading.number
@@ -82,11 +93,23 @@ class Board:
         caught_up = move is not None and move.type == "catch_up"
         return [seat for seat in self.seats_in if caught_up and self.view.hands[seat] > HAND_LIMIT]
 
-    def has_known_defence(self, seat: int) -> bool:
-        return self.shows_odds and self.view.phase != "over" and self.view.odds.can_defend[seat] >= 1
-
-    def has_passed(self, seat: int) -> bool:
-        return isinstance(self._state.interrupt, Awakening) and seat in self._state.interrupt.passed
+    @cached_property
+    def seats(self) -> list[SeatChip]:
+        view, interrupt = self.view, self._state.interrupt
+        passed = interrupt.passed if isinstance(interrupt, Awakening) else ()
+        shows_defences = self.shows_odds and self.phase != "over"
+        return [
+            SeatChip(
+                self.home,
+                seat,
+                name,
+                view.hands[seat],
+                is_out=seat in view.out,
+                has_passed=seat in passed,
+                has_known_defence=shows_defences and view.odds.can_defend[seat] >= 1,
+            )
+            for seat, name in enumerate(self.names)
+        ]
 
     @property
     def how_it_woke(self) -> str:
@@ -134,7 +157,7 @@ class Board:
         move = self._game.head.move
         if move and move.type == "play" and move.card and move.seat is not None:
             face, seat = Face(move.card, move.label), move.seat
-        elif self.view.phase == "event":
+        elif self.phase == "event":
             face, seat = self._event, self.waiting
         else:
             return None
@@ -161,7 +184,7 @@ class Board:
 
     @property
     def one_tap_cards(self) -> list[Button]:
-        move_type: MoveType = "discard" if self.view.phase == "discard" else "play"
+        move_type: MoveType = "discard" if self.phase == "discard" else "play"
         shown = self._actions[:ONE_TAP_CARDS]
         return buttons.card_buttons(self._game, move_type, self.waiting, shown, seatless=True)
 
@@ -212,7 +235,7 @@ class Board:
 
     @property
     def is_last_pass(self) -> bool:
-        return all(self.has_passed(seat) or seat == self.waiting for seat in self.seats_in)
+        return all(self.seats[seat].has_passed or seat == self.waiting for seat in self.seats_in)
 
     @property
     def passes(self) -> list[Button]:

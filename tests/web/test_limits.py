@@ -32,6 +32,12 @@ def test_wrong_codes_from_a_shared_address_do_not_lock_out_seated_players(host, 
     assert table.phones[1].open().status == 200
 
 
+def test_wrong_codes_from_a_shared_address_do_not_lock_out_a_spectator_who_was_there(host, table):
+    display = table.visitor(address="192.0.2.66")
+    display.open()
+    assert (guess(display, 61)[-1], display.open().status) == (429, 200)
+
+
 @pytest.mark.parametrize(
     ("public_url", "peer", "trusted"),
     [

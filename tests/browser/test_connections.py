@@ -16,9 +16,10 @@ def test_a_move_whose_reply_was_lost_is_sent_again_and_counts_once(seated, proxy
     ada = seated(0, port=proxy.port)
     ada.page.wait_for_function("() => live.source?.readyState === EventSource.OPEN")
     proxy.silence_streams()
-    proxy.replies_to_lose, proxy.posts = 3, 0
+    # Chromium itself tries again on each of its six open connections. The script must do the rest.
+    proxy.replies_to_lose, proxy.posts = 7, 0
     ada.tap("Another card").sees("Ada played a card.")
-    assert proxy.posts == 4
+    assert proxy.posts == 8
     assert len(table.moves) == 1
     expect(ada.page.locator("#notice")).to_be_empty()
 

@@ -19,6 +19,7 @@ def test_a_move_whose_reply_was_lost_is_sent_again_and_counts_once(seated, proxy
     # Chromium itself tries again on each of its six open connections. The script must do the rest.
     proxy.replies_to_lose, proxy.posts = 7, 0
     ada.tap("Another card").sees("Ada played a card.")
+    ada.page.wait_for_function("() => !taps.sending", timeout=30_000)
     assert proxy.posts == 8
     assert len(table.moves) == 1
     expect(ada.page.locator("#notice")).to_be_empty()

@@ -16,12 +16,18 @@ WARM_UP_TAPS = 6
 
 # The page keeps its own times, so Playwright's delays count for neither side.
 STOPWATCH = """
-const now = () => performance.timeOrigin + performance.now();
-const painted = () => new Promise((resolve) => requestAnimationFrame(() => {
-  const afterFrame = new MessageChannel();
-  afterFrame.port1.onmessage = () => resolve(now());
-  afterFrame.port2.postMessage(null);
-}));
+// Chromium reports when the frame that holds a new, marked piece of text reached the screen.
+const painted = () => new Promise((resolve) => {
+  const mark = Object.assign(document.createElement("span"), { textContent: "." });
+  mark.setAttribute("elementtiming", "mark");
+  mark.style.cssText = "position: fixed; top: 0; z-index: 9";
+  new PerformanceObserver((entries, observer) => {
+    observer.disconnect();
+    mark.remove();
+    resolve(performance.timeOrigin + entries.getEntries()[0].renderTime);
+  }).observe({ type: "element" });
+  document.body.append(mark);
+});
 window.nextStamp = () => new Promise((resolve) => {
   const stage = document.getElementById("stage");
   new MutationObserver((changes, observer) => {

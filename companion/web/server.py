@@ -1,6 +1,7 @@
 """Listening, serving, and stopping cleanly."""
 
 import contextlib
+import gc
 import signal
 import socket
 import sys
@@ -42,6 +43,7 @@ def serve(app: Flask, listener: socket.socket, on_ready: Callable[[], None]) -> 
     allow_many_streams()
     for number in (signal.SIGINT, signal.SIGTERM):
         gevent.signal_handler(number, stopping.set)
+    gc.freeze()  # The imported code stays for good, and searching it for garbage would stall a move.
     server.start()
     on_ready()
     while not stopping.wait(OUTSIDE_CHANGES_SECONDS):

@@ -49,9 +49,11 @@ const live = {
     const message = JSON.parse(data);
     if (message.stamp) this.latest = message;
     if (!this.latest || this.latest.stamp === stage().dataset.stamp) return;
-    const { follows, stamp } = stage().dataset;
-    if (follows === "board" && message.from === stamp && !this.fetching) this.patch(message);
-    else if (follows === "tab" && message.phase === "cthulhu" && stage().dataset.phase !== "cthulhu") byId("tab-table").click();
+    const { follows, stamp, role, phase } = stage().dataset;
+    // Whether a newcomer can sit down is not part of the board, and changes with the end of a game.
+    const seatsChange = role === "watcher" && (phase === "over") !== (message.phase === "over");
+    if (follows === "board" && message.from === stamp && !this.fetching && !seatsChange) this.patch(message);
+    else if (follows === "tab" && message.phase === "cthulhu" && phase !== "cthulhu") byId("tab-table").click();
     else if (follows) this.fetchAgain();
     else this.changing(() => this.adopt(this.latest));
   },
@@ -63,15 +65,18 @@ const live = {
   patch(message) {
     const parts = document.createElement("template");
     parts.innerHTML = message.html;
+    const arrived = [...parts.content.children];
     this.changing(() => {
       const focused = document.activeElement;
-      for (const part of [...parts.content.children]) {
+      for (const part of arrived) {
         const old = byId(part.id);
         if (old?.contains(focused)) htmx.swap({ text: part.outerHTML, target: old, swap: "outerMorph", sourceElement: old });
-        else if (old) old.replaceWith(part), htmx.process(part);
+        else old?.replaceWith(part);
       }
       this.adopt(message);
     });
+    // After the paint. Until then the new links are plain links, which work too.
+    requestAnimationFrame(() => setTimeout(() => arrived.forEach((part) => part.isConnected && htmx.process(part))));
   },
 
   async fetched(url) {

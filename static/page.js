@@ -37,11 +37,19 @@ const statusLine = {
   },
 };
 
+const READING_MS = 4000;
+
 let sheetOpener = null;
+let backButton = null;
+let noticeShown = 0;
 
 function sheetOpened(focusId) {
   const sheet = byId("sheet").firstElementChild;
-  if (!stage().inert) sheetOpener = document.activeElement;
+  if (!stage().inert) {
+    sheetOpener = document.activeElement;
+    backButton = window.CloseWatcher && new CloseWatcher();
+    backButton?.addEventListener("close", closeSheet);
+  }
   stage().inert = true;
   if (!sheet.contains(document.activeElement)) (byId(focusId) ?? sheet).focus();
   showBalance();
@@ -50,6 +58,8 @@ function sheetOpened(focusId) {
 function closeSheet() {
   if (!byId("sheet").firstElementChild) return;
   byId("sheet").replaceChildren();
+  byId("sheet").className = "";
+  backButton?.destroy();
   stage().inert = false;
   sheetOpener?.focus({ preventScroll: true });
 }
@@ -96,7 +106,17 @@ on("click", (event) => {
 }, true);
 
 on("keydown", (event) => {
-  if (event.key === "Escape") (byId("notice").firstElementChild ? closeNotice : closeSheet)();
+  if (event.key !== "Escape") return;
+  event.preventDefault();
+  (byId("notice").firstElementChild ? closeNotice : closeSheet)();
+});
+
+on("notice", () => (noticeShown = Date.now()));
+on("moved", ({ detail: before }) => {
+  // A notice that has been read goes with the next move, unless it still holds a tap that was not logged.
+  if (Date.now() - noticeShown > READING_MS && !byId("notice").querySelector("form")) closeNotice();
+  const awake = stage().dataset.phase === "cthulhu";
+  if (!awake || before.phase !== "cthulhu") byId("sheet").classList.toggle("interrupted", awake && stage().inert);
 });
 on("input", showBalance);
 on("change", ({ target }) => target.dataset.preference && preferences.set(target.dataset.preference, target.checked));
@@ -115,7 +135,9 @@ on("htmx:before:swap", (event) => {
 });
 
 on("htmx:finally:request", ({ detail: { ctx } }) => {
-  if (ctx.hx?.retarget === "#sheet") {
+  if (ctx.hx?.retarget === "#notice") {
+    tell("notice");
+  } else if (ctx.hx?.retarget === "#sheet") {
     sheetOpened(ctx.request.anchor);
     tell("sheet");
   } else if (ctx.hx?.retarget === "#stage") {

@@ -3,7 +3,11 @@
 
 const DOUBLE_TAP_MS = 300;
 const REACTION_MS = 400;
-const MOVE_BUTTON = "button[name=move], button[formaction]";
+// Two people can be logging for one seat. The slower one's tap would count for the next player.
+const SECOND_LOGGER_MS = 1200;
+// The list closes up under the finger, so a second tap would hit someone else's button.
+const REMOVE_BUTTON = "button[name=drop]";
+const MOVE_BUTTON = `button[name=move], button[formaction], ${REMOVE_BUTTON}`;
 
 const taps = {
   deafUntil: 0,
@@ -40,6 +44,7 @@ const taps = {
       closeNotice();
     } else {
       await htmx.swap({ text, target: byId("notice"), swap: "innerHTML", sourceElement: byId("notice") });
+      tell("notice");
       this.pause(DOUBLE_TAP_MS, false);
     }
     // The stream has nearly always brought the move by now. If not, it may be dead.
@@ -79,6 +84,7 @@ on("click", (event) => {
 }, true);
 
 on("submit", (event) => {
+  if (event.submitter?.matches(REMOVE_BUTTON)) taps.pause(2 * DOUBLE_TAP_MS, false);
   if (event.submitter?.name !== "move") return;
   event.preventDefault();
   event.stopPropagation();
@@ -89,9 +95,10 @@ on("moved", ({ detail: before }) => {
   if (stage().inert) return; // An open sheet stays still, and its taps carry the stamp that it opened with.
   const now = stage().dataset;
   const sameScreen = before.phase === now.phase && before.waiting === now.waiting;
+  const couldHaveLogged = before.role === "mine" || before.role === "keeper";
   taps.spoiled = true; // A finger may be down already.
   if (taps.sending) taps.pause(sameScreen ? 0 : DOUBLE_TAP_MS, false);
-  else taps.pause(REACTION_MS, true);
+  else taps.pause(couldHaveLogged && before.waiting !== now.waiting ? SECOND_LOGGER_MS : REACTION_MS, true);
 });
 
 on("sheet", () => taps.pause(DOUBLE_TAP_MS, false));

@@ -27,6 +27,7 @@ class Step(Struct, frozen=True, eq=False, weakref=True):
     """How many moves stand, up to and including this one."""
     version: int = 0
     """The game's version just after this move was first logged."""
+    named: tuple[Face, ...] = ()
 
     def back_to_deal(self) -> Iterator["Step"]:
         step: Step | None = self
@@ -47,7 +48,7 @@ class Game(Struct, frozen=True, eq=False):
     undone: Undone | None = None
     version: int = 0
     named: tuple[Face, ...] = ()
-    """Catch-all cards that got a label. Undo keeps them, so that their buttons stay put."""
+    """Catch-all cards that got a label. One that was undone stays for as long as it can be redone."""
 
     @property
     def state(self) -> State:
@@ -87,11 +88,11 @@ def play(game: Game, move: Move) -> Game:
 def advanced(game: Game, move: Move, state: State) -> Game:
     """The game after a move whose result is already known."""
     belief = belief_after(game.head.belief, game.state, state)
-    head = Step(state, belief, move, game.head, game.head.number + 1, game.version + 1)
-    named = game.named
+    named = game.head.named
     if move.label and move.type != "transfer" and len(named) < MAX_KINDS:
         face = Face(move.card or state.removed[-1].card, move.label)
         named = named if face in named else (*named, face)
+    head = Step(state, belief, move, game.head, game.head.number + 1, game.version + 1, named)
     return Game(head, None, game.version + 1, named)
 
 

@@ -8,7 +8,7 @@ from companion.engine.refusal import malformed
 from companion.formats.csv_cells import whole_number
 from companion.formats.csv_table import NAME_IN, Row
 from companion.formats.deck_checks import bad_copies
-from companion.formats.deck_words import EFFECT_WORDS, FLAG_WORDS, KIND_WORDS, word
+from companion.formats.deck_words import DEFENCE_WORDS, EFFECT_WORDS, FLAG_WORDS, KIND_WORDS, word
 from companion.formats.json_text import as_text, shown
 
 
@@ -45,7 +45,8 @@ def _tidied(name: str) -> str:
 
 def _kind(row: Row, known: Card | None) -> Kind:
     card, choices = shown(row["name"]), ", ".join(KINDS)
-    if not row["kind"]:
+    is_defence = known and known.kind in ("counterspell", "elder_sign") and word(row["kind"]) in DEFENCE_WORDS
+    if not row["kind"] or is_defence:
         # "Elder Signs" says what it is, though no card has that name.
         kind = known.kind if known else KIND_WORDS.get(word(row["name"]))
         if kind is None:

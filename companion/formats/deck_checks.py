@@ -22,8 +22,7 @@ def checked_listing(deck: Deck, line_of: LineOf) -> Deck:
     for kind in SINGLE_KINDS:
         if not deck.of_kind(kind):
             raise malformed(
-                "From line {first} to line {last} there is no card of kind “{kind}”. A deck needs one.",
-                first=line_of(0, "kind"),
+                "The list ends at line {last} without a card of kind “{kind}”. A deck needs one.",
                 last=line_of(len(deck.cards) - 1, "kind"),
                 kind=kind,
             )

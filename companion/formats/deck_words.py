@@ -55,6 +55,8 @@ KIND_WORDS: dict[str, Kind] = _meanings(
         "action": "action, actions, action card, carte action, Aktion, Aktionen, Aktionskarte",
     }
 )
+# The deck page calls both defences this, so the card's name has to tell them apart.
+DEFENCE_WORDS = {word(each) for each in ("defence", "defense", "défense", "Abwehr")}
 EFFECT_WORDS: dict[str, Effect] = _meanings(
     {
         "draw": "draw, piocher, pioche, ziehen",

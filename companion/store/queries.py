@@ -5,13 +5,14 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any, TypeVar
 
 import msgspec
 from sqlite_utils import Database
 
 from companion.engine.facts import Defenceless
-from companion.engine.game import Game, advanced, game_from, travelled
+from companion.engine.game import Game, Step, advanced, game_from, travelled
 from companion.engine.moves import HISTORY_MOVES
 from companion.engine.notes import Note
 from companion.engine.refusal import Refusal
@@ -40,6 +41,12 @@ class StoredGame:
 
     def stamp_at(self, version: int) -> str:
         return self.entries[version - 1].stamp if version else self.heading.stamp
+
+    def logged_together(self, steps: Iterator[Step]) -> int:
+        """How many of these steps, from the first on, came in one request."""
+        keys = (self.entries[step.version - 1].key for step in steps if step.version)
+        first = next(keys, None)
+        return 1 + sum(1 for _ in takewhile(lambda key: key is not None and key == first, keys))
 
     def append(self, entry: Entry, game: Game) -> None:
         self.entries.append(entry)
@@ -167,6 +174,9 @@ class Store:
         row = (heading.table_id, heading.number, _json(heading), _json(game.state))
         cursor = self._run("INSERT INTO games VALUES (NULL, ?, ?, ?, ?)", row)
         return StoredGame(cursor.lastrowid or 0, heading, game)
+
+    def delete_game(self, stored: StoredGame) -> None:
+        self._run("DELETE FROM games WHERE id = ?", (stored.id,))
 
     def add_move(self, stored: StoredGame, entry: Entry, game: Game) -> None:
         result = None if entry.move.type in HISTORY_MOVES else result_of(stored.game.state, game.state)

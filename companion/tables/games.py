@@ -41,6 +41,16 @@ def start_game(tables: Tables, code: str, phone: str | None) -> None:
         _add_game(tables, live, new_game(Setup(table.deck, table.rules, players, first)))
 
 
+def take_back_start(tables: Tables, code: str, phone: str | None, seen: str) -> None:
+    """Only before the first move, so no history is lost. The table is then as it was before the start."""
+    with tables.changing(code) as live:
+        live.require_member(phone)
+        if (stored := live.require_game()).entries or stored.stamp != seen:
+            raise Refusal("stale", "The game has moved on in the meantime, so nothing was logged.")
+        tables.store.delete_game(stored)
+        live.current = tables.store.game(live.table)
+
+
 def _whole_replay(record: object) -> Replay:
     replayed = replay(record)
     if refusal := replayed.refusal:

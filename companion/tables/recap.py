@@ -6,12 +6,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from companion.engine.cards import Card, Deck, Face
 from companion.engine.facts import AllFendedOff, Moved, Passed, Revealed
 from companion.engine.game import Game
-from companion.engine.named_cards import named_card
 from companion.store.model import GameHeading
-from companion.tables.deck_edits import card_named, catch_all_for
 
 
 class Draw(NamedTuple):
@@ -75,21 +72,3 @@ def standings(headings: Iterable[GameHeading]) -> list[Standing]:
             standing.won += place == outcome.winner
             standing.survived += place not in heading.beaten
     return sorted(by_name.values(), key=lambda each: (-each.won, each.lost, -each.played))
-
-
-def cards_to_learn(game: Game, deck: Deck) -> list[Card]:
-    """The cards named in the game that the deck still lacks, with as many copies as were seen."""
-    seen = Counter((*game.state.discard, *game.state.removed))
-    off_turn = {
-        Face(step.move.card or "", step.move.label)
-        for step in game.steps()
-        if step.move and step.previous and step.move.type == "play"
-        if (step.move.seat, "turn") != (step.previous.state.active, step.previous.state.phase)
-    }
-    cards = []
-    for face in game.named:
-        if face.label and not card_named(deck, face.label):
-            kind, known = game.setup.deck.by_id[face.card].kind, named_card(face.label)
-            effect = known.effect if known else None
-            cards.append(Card("", kind, face.label, seen[face], face in off_turn, effect=effect))
-    return [card for card in cards if catch_all_for(deck, card)]

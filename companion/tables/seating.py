@@ -1,11 +1,12 @@
 """Who sits where, and which phone speaks for them."""
 
 import secrets
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from companion.engine.refusal import Refusal, malformed
-from companion.engine.setup import MAX_PLAYERS
+from companion.engine.setup import MAX_PLAYERS, MIN_PLAYERS
 from companion.formats.json_text import as_text
 from companion.formats.record import MAX_PLAYER_NAME
 from companion.store.model import Claim, Seat, Table
@@ -49,6 +50,12 @@ def with_new_seat(live: LiveTable, typed_name: str) -> Table:
     if len(table.seats) >= MAX_PLAYERS:
         raise Refusal("table_full", "All six seats are taken. You can still watch.")
     return replace(table, seats=(*table.seats, Seat(new_id(), name)))
+
+
+def with_enough_seats(live: LiveTable, spare_names: Iterator[str]) -> Table:
+    free = (name for name in spare_names if not _seat_named(live.table, name))
+    added = (Seat(new_id(), next(free)) for _ in range(len(live.table.seats), MIN_PLAYERS))
+    return replace(live.table, seats=(*live.table.seats, *added))
 
 
 def without_seat(live: LiveTable, seat_id: str) -> Table:

@@ -8,7 +8,7 @@ from companion.engine.moves import Move, MoveType
 from companion.engine.setup import HAND_LIMIT
 from companion.engine.state import Awakening, OpenEvent
 from companion.engine.view import view_of
-from companion.tables.recap import cards_to_learn
+from companion.tables.learning import Lessons, lessons_of
 from companion.tables.service import LiveTable
 from companion.web import buttons
 from companion.web.buttons import ONE_TAP_CARDS, ONE_TAP_STARS, Button, offered, value_of
@@ -64,7 +64,8 @@ class Board:
         self.waiting = self._state.waiting_on
         self.waiting_name = self.names[self.waiting]
         self.can_undo = self._game.head.previous is not None
-        self._deck_for_rematch = live.table.deck
+        self.is_untouched = not stored.entries
+        self._stored, self._deck_for_rematch = stored, live.table.deck
 
     @property
     def last(self) -> str:
@@ -75,12 +76,23 @@ class Board:
         return told(self._game.undone.step) if self._game.undone else None
 
     @property
+    def undo(self) -> Move:
+        """A repair goes with the move that it let through: one tap logged both."""
+        count = self._stored.logged_together(self._game.head.back_to_deal())
+        return Move("rewind", count=count) if count > 1 else Move("undo")
+
+    @property
+    def redo(self) -> Move:
+        count = self._stored.logged_together(self._game.redoable())
+        return Move("forward", count=count) if count > 1 else Move("redo")
+
+    @property
     def ending(self) -> tuple[str, str]:
         return ending_in_words(self._state)
 
     @property
-    def has_cards_to_learn(self) -> bool:
-        return bool(self._game.named and cards_to_learn(self._game, self._deck_for_rematch))
+    def lessons(self) -> Lessons:
+        return lessons_of(self._game, self._deck_for_rematch)
 
     @property
     def too_many(self) -> int:

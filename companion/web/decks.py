@@ -14,7 +14,7 @@ from companion.formats.deck_file import read_deck, write_csv, write_json
 from companion.formats.deck_json import deck_from_json, deck_to_json
 from companion.formats.json_text import as_choice, as_object, as_text, parse_json
 from companion.tables import deck_edits
-from companion.tables.recap import cards_to_learn
+from companion.tables.learning import latest_lessons
 from companion.web.context import shared
 from companion.web.language import LANGUAGES, current_language
 from companion.web.pages import download, go_to, page, typed_number
@@ -54,7 +54,8 @@ def _typed_card(prefix: str = "") -> Card:
 
 @blueprint.get("/t/<code>/deck")
 def deck(code: str) -> Response:
-    return page("deck.html", visit(code))
+    here = visit(code)
+    return page("deck.html", here, lessons=latest_lessons(shared().tables, here.live))
 
 
 @blueprint.post("/t/<code>/deck")
@@ -96,15 +97,22 @@ def change_card(code: str) -> Response:
 @blueprint.get("/t/<code>/deck/learn")
 def learn(code: str) -> Response:
     here = member_visit(code)
-    cards = cards_to_learn(here.live.current.game, here.table.deck) if here.live.current else []
-    return page("deck_learn.html", here, cards=cards) if cards else go_to(here.home)
+    lessons = latest_lessons(shared().tables, here.live)
+    return page("deck_learn.html", here, lessons=lessons) if lessons else go_to(here.home)
 
 
 @blueprint.post("/t/<code>/deck/learn")
 def accept_named_cards(code: str) -> Response:
     here = member_visit(code)
     cards = [_typed_card(f"{row}-") for row in range(MAX_KINDS) if f"{row}-name" in request.form]
-    return _edit(here, lambda deck: deck_edits.with_learned_cards(deck, cards), then="")
+    corrections = latest_lessons(shared().tables, here.live).more_copies
+
+    def edit(deck: Deck) -> Deck:
+        for card_id in corrections.keys() & request.form.getlist("corrected"):
+            deck = deck_edits.with_more_copies(deck, card_id, corrections[card_id])
+        return deck_edits.with_learned_cards(deck, cards)
+
+    return _edit(here, edit, then="")
 
 
 @blueprint.get("/t/<code>/deck.<any(csv, json):ending>")

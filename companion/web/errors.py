@@ -1,5 +1,7 @@
 """Refusals as replies: JSON for programs, a notice for people."""
 
+import logging
+
 import msgspec
 from flask import Blueprint, Response, request
 from werkzeug.exceptions import HTTPException
@@ -46,6 +48,13 @@ def refused(refusal: Refusal) -> Response:
     return _reply(refusal.code, sentence(refusal), status_of(refusal))
 
 
+@blueprint.app_errorhandler(Exception)
+def crashed(error: Exception) -> Response:
+    """Flask's own log line would hold the address, and so the table's code."""
+    logging.getLogger("companion").error("A fault in %s", request.endpoint, exc_info=error)
+    return _reply("internal", _("Something went wrong in the app. Reload to see where the game stands."), 500)
+
+
 @blueprint.app_errorhandler(HTTPException)
 def failed(error: HTTPException) -> Response:
     match status := error.code or 500:
@@ -59,9 +68,5 @@ def failed(error: HTTPException) -> Response:
             megabytes = MAX_REQUEST_BYTES // 1_000_000
             return _reply(
                 "too_large", _("That is too large: the limit is {most} MB.", most=megabytes), status
-            )
-        case 500:
-            return _reply(
-                "internal", _("Something went wrong in the app. Reload to see where the game stands."), 500
             )
     return _reply("malformed", _("The request was incomplete. Reload and try again."), status)

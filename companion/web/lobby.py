@@ -1,20 +1,21 @@
 """Between games: seats, rules, the dealing steps and the start."""
 
+from itertools import count
 from typing import Any
 
 from flask import Blueprint, Response, abort, request
 from msgspec.structs import replace
 
 from companion.engine.refusal import Refusal
-from companion.engine.setup import MAX_PLAYERS, deal
+from companion.engine.setup import MAX_PLAYERS, MIN_PLAYERS, deal
 from companion.formats.json_text import as_choice
 from companion.store.model import Table
 from companion.tables import seating
-from companion.tables.games import start_game
+from companion.tables.games import start_game, take_back_start
 from companion.tables.presets import rule_sheets
 from companion.tables.service import LiveTable
 from companion.web.context import shared
-from companion.web.language import sentence
+from companion.web.language import _, sentence
 from companion.web.pages import go_to, page, typed_number
 from companion.web.qr import qr_svg, table_urls
 from companion.web.visitor import Visit, member_visit, phone_or_new, visit
@@ -36,6 +37,7 @@ def lobby_page(here: Visit, **values: Any) -> Response:
         dealt=dealt,
         problem=problem,
         full=full,
+        too_few=len(table.seats) < MIN_PLAYERS,
         address=table_urls(here.code)[0],
         **values,
     )
@@ -119,5 +121,15 @@ def choose_rules(code: str) -> Response:
 @blueprint.post("/t/<code>/start")
 def start(code: str) -> Response:
     here = visit(code)
+    if "fill" in request.form:
+        names = (_("Player {number}", number=number) for number in count(1))
+        shared().tables.change(here.code, here.phone, lambda live: seating.with_enough_seats(live, names))
     start_game(shared().tables, here.code, here.phone)
+    return go_to(here.home)
+
+
+@blueprint.post("/t/<code>/take-back-start")
+def undo_start(code: str) -> Response:
+    here = visit(code)
+    take_back_start(shared().tables, here.code, here.phone, request.form.get("stamp", ""))
     return go_to(here.home)

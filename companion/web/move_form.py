@@ -22,7 +22,9 @@ MOVES_IN_ONE_TAP = 3
 def moves_from_form(form: Mapping[str, str], game: Game, own_seat: int | None) -> list[Move]:
     """A button's move may leave things to the form: no seat, the seat "me", or an empty card or label."""
     if form.get("move") == "counts":
-        return [_correction(form, game.state)]
+        # A count that was left alone may since have been changed by someone else's move.
+        edited = {name: typed for name, typed in form.items() if typed != form.get(f"shown:{name}")}
+        return [_correction(edited, game.state)]
     value = parse_json(form.get("move", ""))
     values = as_list(value, "move", MOVES_IN_ONE_TAP) if isinstance(value, list) and value else [value]
     return [

@@ -78,6 +78,8 @@ def typed_number(text: str | None, what: str, *, default: int | None = None) -> 
     text = (text or "").strip()
     if not text and default is not None:
         return default
+    if not text:
+        raise malformed("{what}: type a number, also if it is 0.", what=what)
     if not (text.isascii() and text.isdigit() and len(text) < 7):
         raise malformed("{what}: type a whole number, not {value}.", what=what, value=shown(text))
     return int(text)

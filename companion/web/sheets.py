@@ -5,10 +5,12 @@ from collections.abc import Callable
 from typing import Any
 
 from flask import Blueprint, Response, abort, request
+from msgspec.structs import replace
 
 from companion.engine.cards import Card
 from companion.engine.game import Game
 from companion.engine.moves import Move, MoveType
+from companion.engine.state import OpenEvent
 from companion.engine.view import view_of
 from companion.web import buttons
 from companion.web.buttons import Button, offered, value_of
@@ -90,6 +92,14 @@ def _counts(game: Game, seat: int) -> Values:
     }
 
 
+def _name_event(game: Game, seat: int) -> Values:
+    """A draw that is still the latest move is logged again with the name, and the Event stays open."""
+    move, event = game.head.move, game.state.interrupt
+    if move and move.type in ("end_turn", "draw") and move.card and isinstance(event, OpenEvent):
+        return {"renaming": Button(_("Save"), value_of(Move("undo"), replace(move, label="")))}
+    return {"renaming": Button(_("The Event is done"), value_of(Move("resolve", label="")))}
+
+
 def _nothing_more(game: Game, seat: int) -> Values:
     return {}
 
@@ -104,7 +114,7 @@ _SHEETS: dict[str, Callable[[Game, int], Values]] = {
     "who": _nothing_more,
     "swap": _nothing_more,
     "rearrange": _nothing_more,
-    "name-event": _nothing_more,
+    "name-event": _name_event,
     "fix": _nothing_more,
 }
 

@@ -63,7 +63,8 @@ def _after_a_collision(stored: StoredGame, moves: Sequence[Move], seen: str) -> 
     message = _("Your tap was not logged, because this came first: {news}", news=news)
     # A repair or a catch-up that came with the move was worked out for the old position.
     mine = moves[-1:]
-    if not mine or mine[0].type in HISTORY_MOVES or isinstance(after := _outcome(game, mine), Refusal):
+    takes_back = any(move.type in HISTORY_MOVES for move in moves)
+    if not mine or takes_back or isinstance(after := _outcome(game, mine), Refusal):
         return WaysOn(message)
     return WaysOn(message, [Button(_("Log mine too"), value_of(*mine), hint=told(after.head))])
 

@@ -14,6 +14,10 @@ def told(step: Step) -> str:
     words = move_in_words(step.move, step.previous.state, step.state)
     if AllFendedOff() in step.state.facts:
         return words + " " + _("Everyone has fended it off, so it is shuffled back.")
+    if step.move.type in ("lose", "leave") and not step.state.outcome:
+        if step.state.deck > step.previous.state.deck:
+            return words + " " + _("Set that hand aside, and shuffle Cthulhu back.")
+        return words + " " + _("Set that hand aside.")
     return words
 
 

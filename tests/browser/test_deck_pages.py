@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 
 def test_two_phones_edit_one_deck_at_once_and_lose_nothing(seated):
-    ada, bruno = (seated(seat).tap("Menu").tap("Deck") for seat in (0, 1))
+    ada, bruno = (seated(seat).tap("Menu").tap("Cards in the box") for seat in (0, 1))
     bruno.tap("Add a card").page.locator("#adding [name=name]").fill("Fog")
     for _ in range(3):
         ada.page.get_by_label("One more: Dagon").tap()
@@ -14,7 +14,7 @@ def test_two_phones_edit_one_deck_at_once_and_lose_nothing(seated):
 
 
 def test_an_exported_deck_is_uploaded_previewed_and_put_in_place(seated, new_phone, tmp_path):
-    ada = seated(0).tap("Menu").tap("Deck")
+    ada = seated(0).tap("Menu").tap("Cards in the box")
     with ada.page.expect_download() as download:
         ada.tap("Export as CSV")
     download.value.save_as(tmp_path / "deck.csv")

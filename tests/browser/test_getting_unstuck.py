@@ -81,3 +81,18 @@ def test_a_game_can_be_logged_without_the_script(new_phone, table):
     page.get_by_role("button", name="An ordinary card").tap()
     expect(page.locator("#last")).to_have_text("Ada drew and ended the turn.")
     assert len(table.moves) == 2
+
+
+def test_a_latecomer_can_sit_down_as_soon_as_the_game_ends(new_phone, table):
+    late = new_phone().open(f"/t/{table.code}").sees("You can add your name when this game ends.")
+    late.page.wait_for_function("() => live.source?.readyState === EventSource.OPEN")
+    table.log("end_turn 0 cthulhu", "lose 0")
+    late.fill("Your name", "Dora").tap("Sit down").sees("Dora you")
+
+
+def test_a_rematch_tapped_by_mistake_is_undone_on_every_phone(seated, table):
+    ada, bruno = seated(0), seated(1)
+    table.log("end_turn 0 cthulhu", "lose 0")
+    ada.reaches(2).tap("Rematch")
+    bruno.reaches(0).tap("Undo")
+    ada.sees("Ada loses")

@@ -95,3 +95,40 @@ def test_the_piles_follow_the_game_and_keep_their_scroll_position(seated, table)
     assert ada.page.evaluate("scrollY") == 200
     table.log("draw 2 cthulhu")
     ada.sees("Cthulhu wants Chloé")
+
+
+def test_the_slower_of_two_people_logging_for_one_seat_does_not_end_the_next_turn(seated, table):
+    bruno = seated(1).stop_the_clock()
+    spot = bruno.spot("An ordinary card")
+    table.log("end_turn 0")
+    bruno.reaches(1).let_pass(900).page.touchscreen.tap(*spot)
+    bruno.sees("so that tap logged nothing", within="#status")
+    assert table.moves == [DRAW]
+
+
+def test_a_double_tap_removes_one_seat(new_phone, table):
+    table.log("abandon")
+    host = new_phone().act_for(table).open(f"/t/{table.code}/lobby").stop_the_clock()
+    box = host.page.get_by_label("Remove Ada").bounding_box()
+    seats = host.page.locator("#seat-order b")
+    for _ in range(2):
+        host.page.touchscreen.tap(box["x"] + 20, box["y"] + 20)
+        expect(seats).to_have_text(["Bruno", "Chloé"])
+        host.let_pass(250)
+    host.page.reload()
+    expect(seats).to_have_text(["Bruno", "Chloé"])
+
+
+def test_a_notice_that_was_read_goes_with_the_next_move(seated, proxy, table):
+    ada = one_move_behind(seated(0, port=proxy.port), proxy, table, "end_turn 0")
+    ada.control("An ordinary card").tap()
+    ada.sees("counts once", within="#notice").reaches(1).let_pass(5000)
+    table.log("end_turn 1")
+    ada.set_hidden(False)
+    expect(ada.reaches(2).page.locator("#notice")).to_be_empty()
+
+
+def test_cthulhu_shows_over_an_open_sheet(seated, table):
+    ada = seated(0).tap("Notes")
+    table.log("draw 0 cthulhu")
+    ada.reaches(1).tap("Cthulhu is awake", "#sheet").tap("Counterspell").reaches(2)

@@ -103,7 +103,7 @@ def test_four_phones_in_three_languages_scan_join_and_play_to_the_loser(new_phon
 
 def test_one_scorekeeper_logs_every_kind_of_move_for_everyone(new_phone, server):
     keeper = add_seats(count_the_box(new_phone()), NAMES[:4])
-    for option in ("German", "Green: attacks the next player", "Last survivor", "Bruno"):
+    for option in ("German edition", "Green: attacks the next player", "Last survivor", "Bruno"):
         keeper.tap(option, "#options")
     keeper.sees("Shuffle 2 green Cthulhus and 4 Events into the deck.").tap("We have dealt: start")
     table = ApiTable(server.port, keeper.code)

@@ -133,3 +133,9 @@ def test_an_effect_column_holds_an_effect_or_none_or_a_reminder(cell, effect, te
 def test_an_id_that_the_file_gives_is_not_made_up_for_another_card():
     deck = read_deck(CSV.replace("star\n", "star,id\n") + "Fish,action,1,,dagon\n")
     assert [card.name for card in map(deck.by_id.get, ("dagon", "dagon-2"))] == ["Fish", "Dagon"]
+
+
+def test_the_defences_may_have_the_kind_that_the_deck_page_shows():
+    text = CSV.replace(",counterspell,", ",Defence,").replace(",elder_sign,", ",Abwehr,")
+    assert text.count("Defence") == text.count("Abwehr") == 1
+    assert read_deck(text.encode()) == DECK

@@ -99,8 +99,8 @@ def test_one_name_cannot_have_two_kinds_in_json_either():
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (CSV.replace("Cthulhu,cthulhu,2,\n", ""), "line 2 to line 6 there is no card of kind “cthulhu”"),
-        (CSV.replace("Elder Sign,elder_sign,5,\n", ""), "no card of kind “elder_sign”"),
+        (CSV.replace("Cthulhu,cthulhu,2,\n", ""), "ends at line 6 without a card of kind “cthulhu”"),
+        (CSV.replace("Elder Sign,elder_sign,5,\n", ""), "without a card of kind “elder_sign”"),
         (b"", "no cards"),
         ("name,copies\n", "no cards"),
         (json.dumps({"cards": []}), "no cards"),

@@ -5,7 +5,8 @@ import pytest
 from companion.engine.cards import Card
 from companion.engine.odds import odds_of
 from companion.tables.deck_edits import with_learned_cards, without_card
-from companion.tables.recap import cards_to_learn, recap_of, standings
+from companion.tables.learning import cards_to_learn
+from companion.tables.recap import recap_of, standings
 from tests.engine.support import DECK_SIZE, dealt, game_after, record, then, varied_table
 from tests.web.support import Host
 
@@ -92,7 +93,6 @@ def test_named_cards_are_offered_with_the_copies_seen_and_a_star_if_played_out_o
     assert cards_to_learn(game, game.setup.deck) == [
         Card("", "action", "Fog", 2),
         Card("", "action", "Ambush", 1, star=True),
-        Card("", "action", "Slip", 0),
         Card("", "event", "Tide", 1),
     ]
 

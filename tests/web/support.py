@@ -136,7 +136,7 @@ class Phone:
         data = content if isinstance(content, bytes) else json.dumps(content).encode()
         return self.post(path, {name: (io.BytesIO(data), "upload"), **form})
 
-    def press(self, page, label, **typed):
+    def press(self, page, label, /, **typed):
         """Sends the form of the button that bears the label."""
         button = page.button(label)
         pressed = {button.attrs["name"]: button.attrs.get("value", "")} if "name" in button.attrs else {}

@@ -44,7 +44,7 @@ def test_a_counted_box_is_dealt_by_the_chosen_rules_and_seating(host):
     [
         ({"counterspells": "2"}, "need a Counterspell each"),
         ({"others": "1"}, "need 12 cards"),
-        ({"events": ""}, "Events: type a whole number"),
+        ({"events": ""}, "Events: type a number"),
         ({"dagons": "41"}, "Dagons count among"),
         ({"others": "1000"}, "0 to 999"),
     ],

@@ -1,0 +1,61 @@
+"""What a game has shown about the box: cards that were named, and counts that were corrected."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from companion.engine.cards import Card, Deck, Face
+from companion.engine.game import Game
+from companion.engine.named_cards import named_card
+from companion.tables.deck_edits import card_named, catch_all_for
+from companion.tables.service import LiveTable, Tables
+
+
+class Lessons(NamedTuple):
+    cards: list[Card]
+    more_copies: dict[str, int]
+
+    def __bool__(self) -> bool:
+        return bool(self.cards or self.more_copies)
+
+
+def lessons_of(game: Game, deck: Deck) -> Lessons:
+    return Lessons(cards_to_learn(game, deck), _miscounted(game, deck))
+
+
+def latest_lessons(tables: Tables, live: LiveTable) -> Lessons:
+    """Those of the game before wait through a quick rematch."""
+    if live.current is None:
+        return Lessons([], {})
+    found = lessons_of(live.current.game, live.table.deck)
+    earlier = None if found else tables.store.game(live.table, live.current.heading.number - 1)
+    return lessons_of(earlier.game, live.table.deck) if earlier else found
+
+
+def _miscounted(game: Game, deck: Deck) -> dict[str, int]:
+    """Only of cards that go into every game whole, and whose count nobody has edited since."""
+    if deck.total != game.setup.deck.total:
+        return {}
+    return {
+        card.id: more
+        for card in game.setup.deck.cards
+        if card.kind not in ("cthulhu", "counterspell") and (more := game.state.copies[card.id] - card.copies)
+        if card.id in deck.by_id and deck.by_id[card.id].copies == card.copies
+    }
+
+
+def cards_to_learn(game: Game, deck: Deck) -> list[Card]:
+    """The cards named in the game that the deck still lacks, with as many copies as were seen."""
+    seen = Counter((*game.state.discard, *game.state.removed))
+    off_turn = {
+        Face(step.move.card or "", step.move.label)
+        for step in game.steps()
+        if step.move and step.previous and step.move.type == "play"
+        if (step.move.seat, "turn") != (step.previous.state.active, step.previous.state.phase)
+    }
+    cards = []
+    for face in game.named:
+        if face.label and not card_named(deck, face.label):
+            kind, known = game.setup.deck.by_id[face.card].kind, named_card(face.label)
+            effect = known.effect if known else None
+            cards.append(Card("", kind, face.label, seen[face], face in off_turn, effect=effect))
+    return [card for card in cards if catch_all_for(deck, card)]

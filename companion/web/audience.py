@@ -49,7 +49,11 @@ class Audience:
         self.screens: dict[str, Screen] = {}
         """By language, the board as of `stamp`."""
         self.heartbeat = gevent.get_hub().loop.timer(HEARTBEAT_SECONDS, HEARTBEAT_SECONDS)
-        self.heartbeat.start(self._beat, update=True)
+        self.put_off_heartbeat()
+
+    def put_off_heartbeat(self) -> None:
+        """Any message shows that the stream is alive."""
+        self.heartbeat.again(self._beat, update=True)
 
     def _beat(self) -> None:
         for stream in list(self.listeners):
@@ -107,6 +111,7 @@ class Audiences:
         audience.stamp, audience.screens = live.stamp, {}
         # After a change to the table itself, what a phone may see can differ, so each fetches its own page.
         only_moves = before.rpartition("/")[0] == live.stamp.rpartition("/")[0]
+        audience.put_off_heartbeat()
         messages: dict[str, Message] = {}
         for stream, (language, _, _) in list(audience.listeners.items()):
             if language not in messages:

@@ -39,7 +39,7 @@ def allow_many_streams() -> None:
 def serve(app: Flask, listener: socket.socket, on_ready: Callable[[], None]) -> None:
     """Runs until interrupted or terminated, then ends the streams and finishes the open requests."""
     shared: Shared = app.extensions["companion"]
-    server, stopping = Server(listener, app, log=None), Event()
+    server, stopping = Server(listener, app, log=None, spawn=gevent.spawn_raw), Event()
     allow_many_streams()
     for number in (signal.SIGINT, signal.SIGTERM):
         gevent.signal_handler(number, stopping.set)

@@ -4,10 +4,11 @@ import argparse
 import os
 import platform
 import sys
+import traceback
 
 from companion.web.server import allow_many_streams
 from tests.benchmarks.speed import peer
-from tests.benchmarks.speed.report import HEADING
+from tests.benchmarks.speed.report import HEADING, Line
 from tests.benchmarks.speed.rows import NEED_THE_PEER, ROWS
 
 
@@ -15,6 +16,14 @@ def _positive(text):
     if int(text) < 1:
         raise ValueError(text)
     return int(text)
+
+
+def _lines(row, options):
+    try:
+        yield from ROWS[row](options)
+    except (AssertionError, OSError, EOFError) as error:
+        traceback.print_exc()
+        yield Line(row, f"failed: {error!r:.100}", met=False)
 
 
 def main(arguments=None):
@@ -44,7 +53,7 @@ def main(arguments=None):
     print(f"{platform.system()}, {os.cpu_count()} cores, Python {platform.python_version()}\n\n{HEADING}")
     missed = False
     for row in options.rows:
-        for line in ROWS[row](options):
+        for line in _lines(row, options):
             print(line, flush=True)
             missed |= line.met is False
     return int(missed)

@@ -116,7 +116,7 @@ def stored(options):
 
 
 def crowd(options):
-    """An error or a lost update ends the whole run with its cause."""
+    """An error or a lost update fails the row, with its cause."""
     games = stretches(10 * options.tables, max(1, options.seconds // 2))
     with _fresh_server(OURS, options) as server:
         run = asyncio.run(under_load(OURS, server, games, period=5, languages=options.languages))

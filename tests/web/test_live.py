@@ -148,6 +148,13 @@ def test_a_closed_connection_leaves_no_stream(server, table, listen, abruptly):
     assert listener.message()["stamp"] == listener.message()["from"]
 
 
+def test_a_hang_up_is_noticed_without_waiting_for_a_write_to_fail(table, listen):
+    listener = listen(table)
+    listener.message()
+    listener.socket.shutdown(socket.SHUT_WR)
+    assert None in (listener.event() for _ in range(3))
+
+
 def test_asking_only_for_the_headers_opens_no_stream(server, table, listen):
     assert listen(table, method="HEAD").status == 200
     assert server.streams == 0

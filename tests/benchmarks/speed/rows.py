@@ -16,6 +16,8 @@ from tests.benchmarks.speed.report import Line, compared, limited, p95, spread
 from tests.benchmarks.speed.updates import update_sizes
 
 OURS, FILE_PEER, MEMORY_PEER = Ours(), Peer("file"), Peer("memory")
+# The peer at its best. Beside two slowed browsers its file store can stall, through no fault of its own.
+IN_A_BROWSER = (OURS, MEMORY_PEER)
 
 
 @contextmanager
@@ -62,7 +64,7 @@ def load(options):
 
 def scan(options):
     ours, peer = _in_turn(
-        (OURS, FILE_PEER), 2 * options.rounds - 1, options, lambda side, server, _: browser.scan(side, server)
+        IN_A_BROWSER, 2 * options.rounds - 1, options, lambda side, server, _: browser.scan(side, server)
     )
     yield compared("Scan to usable screen", "ms", [run[0] for run in ours], [run[0] for run in peer], 0.7)
     yield limited("First load", "kB", [run[1] / 1000 for run in ours], 60, [run[1] / 1000 for run in peer])
@@ -70,7 +72,7 @@ def scan(options):
 
 def tap(options):
     ours, peer = _in_turn(
-        (OURS, FILE_PEER),
+        IN_A_BROWSER,
         options.rounds,
         options,
         lambda side, server, _: browser.taps(side, server, options.taps),

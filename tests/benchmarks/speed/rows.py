@@ -101,20 +101,23 @@ def long(options):
 
 
 def stored(options):
-    moves, start_ups = [], []
+    moves = []
     with tempfile.TemporaryDirectory(dir=options.folder) as parent:
         full, small = Path(parent, "full"), Path(parent, "small")
         growth.store_games(full / "speed.sqlite3", options.games)
+        growth.store_games(small / "speed.sqlite3", 10)
+        start_ups = {full: [], small: []}
+        for folder in (full, small, small, full) * 5 * options.rounds:
+            with OURS.serving(folder) as server:
+                start_ups[folder].append(1000 * server.start_up_seconds)
         for number in range(3 * options.rounds):
-            shutil.rmtree(small, ignore_errors=True)
-            growth.store_games(small / "speed.sqlite3", 10)
             with OURS.serving(full) as first, OURS.serving(small) as second:
-                start_ups.append((1000 * first.start_up_seconds, 1000 * second.start_up_seconds))
                 moves.append(asyncio.run(growth.same_game_on((first, second), seed=number)))
-    for name, rounds in (("A move", moves), ("Start-up", start_ups)):
-        yield compared(
-            f"{name}, {options.games:,} stored games against 10", "ms", *zip(*rounds, strict=True), 1.2
-        )
+            shutil.rmtree(small)
+            growth.store_games(small / "speed.sqlite3", 10)
+    against = f"{options.games:,} stored games against 10"
+    yield compared(f"A move, {against}", "ms", *zip(*moves, strict=True), 1.2)
+    yield compared(f"Start-up, {against}", "ms", *start_ups.values(), 1.2)
 
 
 def crowd(options):

@@ -20,6 +20,8 @@ const preferences = {
   },
 };
 
+const READING_MS = 4000;
+
 const statusLine = {
   offline: false,
   unsaved: false,
@@ -27,17 +29,15 @@ const statusLine = {
   show(change) {
     Object.assign(this, change);
     const lasting = this.unsaved ? (this.offline ? "unsaved" : "saving") : this.offline && "offline";
-    const text = byId("status").dataset[lasting || this.passing] ?? "";
+    const text = [lasting, this.passing].map((name) => byId("status").dataset[name] ?? "").join(" ").trim();
     if (byId("status").textContent !== text) byId("status").textContent = text;
   },
-  flash(passing) {
+  flash(passing, milliseconds = READING_MS) {
     this.show({ passing });
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.show({ passing: null }), 3500);
+    this.timer = setTimeout(() => this.show({ passing: null }), milliseconds);
   },
 };
-
-const READING_MS = 4000;
 
 let sheetOpener = null;
 let backButton = null;

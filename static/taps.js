@@ -14,6 +14,7 @@ const taps = {
   surprised: false,
   sending: false,
   spoiled: false,
+  missed: false,
 
   // `surprised` is for changes that this phone did not make. A tap lost to one is explained.
   pause(milliseconds, surprised) {
@@ -39,6 +40,8 @@ const taps = {
     const { reply, text } = await this.untilAnswered(url, body);
     clearTimeout(slow);
     statusLine.show({ unsaved: false, passing: null });
+    if (this.missed) statusLine.flash("missed", 2 * READING_MS);
+    this.missed = false;
     if (reply.ok) {
       closeSheet();
       closeNotice();
@@ -80,7 +83,12 @@ on("click", (event) => {
   if (!event.target.closest(MOVE_BUTTON) || !(spoiled || taps.deafUntil || taps.sending)) return;
   event.preventDefault();
   event.stopPropagation();
-  if (taps.surprised) statusLine.flash("tooSoon");
+  if (statusLine.unsaved && !taps.deafUntil) {
+    taps.missed = true;
+    statusLine.flash("missed");
+  } else if (taps.surprised) {
+    statusLine.flash("tooSoon");
+  }
 }, true);
 
 on("submit", (event) => {

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from companion.engine.cards import KINDS, MAX_NAME, MAX_TEXT, SINGLE_KINDS, Card, Effect, Kind
+from companion.engine.cards import MAX_NAME, MAX_TEXT, SINGLE_KINDS, Card, Effect, Kind
 from companion.engine.named_cards import named_card
 from companion.engine.refusal import malformed
 from companion.formats.csv_cells import whole_number
@@ -44,17 +44,20 @@ def _tidied(name: str) -> str:
 
 
 def _kind(row: Row, known: Card | None) -> Kind:
-    card, choices = shown(row["name"]), ", ".join(KINDS)
+    card = shown(row["name"])
     is_defence = known and known.kind in ("counterspell", "elder_sign") and word(row["kind"]) in DEFENCE_WORDS
     if not row["kind"] or is_defence:
         # "Elder Signs" says what it is, though no card has that name.
         kind = known.kind if known else KIND_WORDS.get(word(row["name"]))
         if kind is None:
-            raise malformed("{card} needs a kind, one of: {choices}.", card=card, choices=choices)
+            raise malformed(
+                "{card} needs a kind, one of: cthulhu, counterspell, elder_sign, event, action.", card=card
+            )
         return kind
     if (kind := KIND_WORDS.get(word(row["kind"]))) is None:
         raise malformed(
-            "{value} is not a kind of card. Use one of: {choices}.", value=shown(row["kind"]), choices=choices
+            "{value} is not a kind of card. Use one of: cthulhu, counterspell, elder_sign, event, action.",
+            value=shown(row["kind"]),
         )
     if known and known.kind in SINGLE_KINDS and kind != known.kind and not row["id"]:
         raise malformed(

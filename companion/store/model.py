@@ -39,6 +39,8 @@ class Table(Struct, frozen=True):
     seats_closed: bool = False
     counts_only: bool = False
     former_codes: tuple[str, ...] = ()
+    answered_lessons: tuple[tuple[int, str], ...] = ()
+    """What is not offered for the deck again: a game's number, with a card's label or a corrected id."""
 
     @property
     def members(self) -> set[str]:

@@ -84,9 +84,13 @@ def with_new_card(deck: Deck, card: Card, *, from_catch_all: bool) -> Deck:
 def with_learned_cards(deck: Deck, cards: Iterable[Card]) -> Deck:
     """The offer is on every phone, so someone else may already have accepted the same card."""
     earlier = deck
-    for card in cards:
+    for card in (card for card in cards if card.copies):
         there = card_named(earlier, card.name)
-        if card.copies and not (there and (there.kind, there.copies) == (card.kind, card.copies)):
+        if not there and card_named(deck, card.name):
+            raise Refusal(
+                "name_taken", "Two of these are {card}. Give one all the copies, and the other 0.", card=card
+            )
+        if not (there and (there.kind, there.copies) == (card.kind, card.copies)):
             deck = with_new_card(deck, card, from_catch_all=True)
     return deck
 

@@ -1,16 +1,22 @@
 """What a game has shown about the box: cards that were named, and counts that were corrected."""
 
 from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from companion.engine.cards import Card, Deck, Face
 from companion.engine.game import Game
 from companion.engine.named_cards import named_card
-from companion.tables.deck_edits import card_named, catch_all_for
+from companion.store.model import Table
+from companion.store.queries import StoredGame
+from companion.tables.deck_edits import card_named, catch_all_for, with_learned_cards, with_more_copies
 from companion.tables.service import LiveTable, Tables
 
 
 class Lessons(NamedTuple):
+    game_number: int
     cards: list[Card]
     more_copies: dict[str, int]
 
@@ -18,17 +24,38 @@ class Lessons(NamedTuple):
         return bool(self.cards or self.more_copies)
 
 
-def lessons_of(game: Game, deck: Deck) -> Lessons:
-    return Lessons(cards_to_learn(game, deck), _miscounted(game, deck))
+def lessons_of(stored: StoredGame, table: Table) -> Lessons:
+    game, number = stored.game, stored.heading.number
+    answered = {topic for of_game, topic in table.answered_lessons if of_game == number}
+    return Lessons(
+        number,
+        [card for card in cards_to_learn(game, table.deck) if card.name not in answered],
+        {card_id: more for card_id, more in _miscounted(game, table.deck).items() if card_id not in answered},
+    )
 
 
 def latest_lessons(tables: Tables, live: LiveTable) -> Lessons:
     """Those of the game before wait through a quick rematch."""
     if live.current is None:
-        return Lessons([], {})
-    found = lessons_of(live.current.game, live.table.deck)
-    earlier = None if found else tables.store.game(live.table, live.current.heading.number - 1)
-    return lessons_of(earlier.game, live.table.deck) if earlier else found
+        return Lessons(0, [], {})
+    found = lessons_of(live.current, live.table)
+    earlier = None if found else tables.store.game(live.table, found.game_number - 1)
+    return lessons_of(earlier, live.table) if earlier else found
+
+
+def with_answer(
+    table: Table, lessons: Lessons, offered: Collection[str], cards: list[Card], corrected: Collection[str]
+) -> Table:
+    """Whatever was `offered` is settled, also if it was left out or spelt anew."""
+    deck = table.deck
+    for card_id in lessons.more_copies.keys() & corrected:
+        deck = with_more_copies(deck, card_id, lessons.more_copies[card_id])
+    topics = (*(card.name for card in lessons.cards), *lessons.more_copies)
+    answered = (
+        *(each for each in table.answered_lessons if each[0] >= lessons.game_number - 1),
+        *((lessons.game_number, topic) for topic in topics if topic in offered),
+    )
+    return replace(table, deck=with_learned_cards(deck, cards), answered_lessons=answered)
 
 
 def _miscounted(game: Game, deck: Deck) -> dict[str, int]:

@@ -65,7 +65,7 @@ class Board:
         self.waiting_name = self.names[self.waiting]
         self.can_undo = self._game.head.previous is not None
         self.is_untouched = not stored.entries
-        self._stored, self._deck_for_rematch = stored, live.table.deck
+        self._stored, self._table = stored, live.table
 
     @property
     def last(self) -> str:
@@ -92,7 +92,13 @@ class Board:
 
     @property
     def lessons(self) -> Lessons:
-        return lessons_of(self._game, self._deck_for_rematch)
+        return lessons_of(self._stored, self._table)
+
+    @property
+    def changed_line_up(self) -> str:
+        """Who sits for the rematch, if that differs from this game."""
+        names = tuple(seat.name for seat in self._table.seats)
+        return "" if names == self.names else " · ".join(names)
 
     @property
     def too_many(self) -> int:
@@ -243,7 +249,19 @@ class Board:
     @property
     def counter(self) -> list[Button]:
         label, hint = card_name(self._game.setup.deck.counterspell), _("shuffle Cthulhu back into the deck")
-        return offered(self._state, label, Move("counter", self.waiting), hint=hint, seatless=True)
+        found = offered(self._state, label, Move("counter", self.waiting), hint=hint, seatless=True)
+        chance = self.view.odds.holds[self.waiting][self._game.setup.deck.counterspell.id]
+        return (
+            [button._replace(doubtful=True) for button in found] if self.shows_odds and not chance else found
+        )
+
+    @property
+    def surely_can_defend(self) -> bool:
+        return self.seats[self.waiting].has_known_defence
+
+    @property
+    def variant(self) -> str:
+        return self._game.setup.rules.variant
 
     @property
     def is_last_pass(self) -> bool:

@@ -27,7 +27,7 @@ class Button(NamedTuple):
     label: str
     value: Markup
     doubtful: bool = False
-    """By the app's counts this cannot be: tapping it brings up the repair."""
+    """By what the app knows this cannot be. It can be tapped all the same."""
     hint: str = ""
 
 

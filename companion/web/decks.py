@@ -14,7 +14,7 @@ from companion.formats.deck_file import read_deck, write_csv, write_json
 from companion.formats.deck_json import deck_from_json, deck_to_json
 from companion.formats.json_text import as_choice, as_object, as_text, parse_json
 from companion.tables import deck_edits
-from companion.tables.learning import latest_lessons
+from companion.tables.learning import latest_lessons, with_answer
 from companion.web.context import shared
 from companion.web.language import LANGUAGES, current_language
 from companion.web.pages import download, go_to, page, typed_number
@@ -23,11 +23,11 @@ from companion.web.visitor import Visit, member_visit, visit
 blueprint = Blueprint("decks", __name__)
 
 
-def _edit(here: Visit, edit: Callable[[Deck], Deck], then: str = "/deck") -> Response:
+def _edit(here: Visit, edit: Callable[[Deck], Deck]) -> Response:
     shared().tables.change(
         here.code, here.phone, lambda live: replace(live.table, deck=edit(live.table.deck))
     )
-    return go_to(here.home + then)
+    return go_to(f"{here.home}/deck")
 
 
 def _line(field: str, most: int) -> str:
@@ -105,14 +105,14 @@ def learn(code: str) -> Response:
 def accept_named_cards(code: str) -> Response:
     here = member_visit(code)
     cards = [_typed_card(f"{row}-") for row in range(MAX_KINDS) if f"{row}-name" in request.form]
-    corrections = latest_lessons(shared().tables, here.live).more_copies
-
-    def edit(deck: Deck) -> Deck:
-        for card_id in corrections.keys() & request.form.getlist("corrected"):
-            deck = deck_edits.with_more_copies(deck, card_id, corrections[card_id])
-        return deck_edits.with_learned_cards(deck, cards)
-
-    return _edit(here, edit, then="")
+    offered = {value for name, value in request.form.items() if name.endswith("-offered")}
+    corrected, tables = request.form.getlist("corrected"), shared().tables
+    tables.change(
+        here.code,
+        here.phone,
+        lambda live: with_answer(live.table, latest_lessons(tables, live), offered, cards, corrected),
+    )
+    return go_to(here.home)
 
 
 @blueprint.get("/t/<code>/deck.<any(csv, json):ending>")
@@ -126,7 +126,7 @@ def export_deck(code: str, ending: str) -> Response:
 
 @blueprint.get("/t/<code>/deck/import")
 def import_form(code: str) -> Response:
-    return page("deck_import.html", member_visit(code), preview=None)
+    return page("deck_import.html", member_visit(code), preview=None, pasted="")
 
 
 @blueprint.post("/t/<code>/deck/import")
@@ -147,6 +147,7 @@ def _preview(here: Visit) -> Response:
         "deck_import.html",
         here,
         preview=deck,
+        pasted=pasted,
         previewed=json.dumps(deck_to_json(deck), ensure_ascii=False),
         replaces=deck_edits.fingerprint(here.table.deck),
     )

@@ -57,6 +57,9 @@ def _draw(game: Game, seat: int) -> Values:
         "events": [(face, face not in likely) for face in buttons.faces(game, deck.events)],
         "deck": deck,
         "only_events": "events" in request.args,
+        "may_be_a_missed_turn": move_type == "draw"
+        and game.state.phase == "turn"
+        and seat != game.state.active,
     }
 
 

@@ -53,7 +53,7 @@ def move_in_words(move: Move, before: State, after: State) -> str:
         case "discard":
             return _("{name} discarded {card}.", name=name, card=card)
         case "counter":
-            return _("{name} sent Cthulhu back with a Counterspell.", name=name)
+            return _("{name} used a Counterspell. Shuffle Cthulhu back.", name=name)
         case "pass" if AllFendedOff() in after.facts:
             return _("{name} played an Elder Sign.", name=name)
         case "pass":
@@ -92,8 +92,20 @@ def move_in_words(move: Move, before: State, after: State) -> str:
                 sum(isinstance(fact, Moved) for fact in after.facts),
                 name=name,
             )
+    return _correction_in_words(move, before, after)
+
+
+def _correction_in_words(move: Move, before: State, after: State) -> str:
     if move.active is not None:
         return _("The counts were corrected, and {name} began a turn.", name=after.name(move.active))
+    counts = [
+        (_("Deck"), before.deck, after.deck),
+        *zip(after.setup.players, before.hands, after.hands, strict=True),
+    ]
+    changes = [f"{what} {old} → {new}" for what, old, new in counts if old != new]
+    # The board has room for two, and a part of a correction would mislead.
+    if 0 < len(changes) <= 2 and before.remaining == after.remaining:
+        return _("Corrected: {changes}.", changes=", ".join(changes))
     return _("The counts were corrected.")
 
 
@@ -113,7 +125,7 @@ def ending_in_words(state: State) -> tuple[str, str]:
     outcome = state.outcome
     if outcome and outcome.loser is not None:
         name = state.name(outcome.loser)
-        return _("{name} loses", name=name), _("{name} had no defence against Cthulhu.", name=name)
+        return _("{name} loses", name=name), _("Cthulhu took {name}, and that ends the game.", name=name)
     if outcome and outcome.winner is not None:
         last = state.name(state.out[-1])
         if outcome.reason == "others_left":

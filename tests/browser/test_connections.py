@@ -50,6 +50,19 @@ def test_lost_wifi_is_announced_within_ten_seconds_and_a_tap_is_kept(seated, pro
     assert unreloaded()
 
 
+def test_a_tap_behind_an_unsaved_one_is_not_dropped_in_silence(seated, proxy, table):
+    ada = seated(0, port=proxy.port).stop_the_clock()
+    proxy.go_offline()
+    ada.control("Dagon").tap()
+    ada.let_pass(1000).sees("not saved yet", within="#status")
+    ada.control("An ordinary card").tap()
+    ada.sees("A further tap logged nothing", within="#status")
+    proxy.come_back()
+    ada.page.clock.resume()
+    ada.sees("Ada played Dagon.").sees("A further tap logged nothing", within="#status")
+    assert table.moves == [{"type": "play", "seat": 0, "card": "dagon"}]
+
+
 def test_phones_are_current_within_three_seconds_of_a_restart_behind_a_gateway(seated, proxy, server, table):
     phones = [seated(seat, port=proxy.port).stop_the_clock() for seat in (0, 1)]
     server.kill()

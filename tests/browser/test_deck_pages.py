@@ -37,3 +37,12 @@ def test_an_exported_game_opens_as_a_new_table(seated, new_phone, table, tmp_pat
     other = new_phone().open("/").tap("Open a saved game")
     other.page.get_by_label("A game record (JSON)").set_input_files(tmp_path / "game.json")
     other.tap("Import the game").sees("Bruno played Dagon.").tap("An ordinary card").sees("Chloé’s turn")
+
+
+def test_a_pasted_list_can_be_corrected_after_its_preview(seated, table):
+    listed = "name,copies\nCthulhu,2\nCounterspell,6\nElder Sign,{}"
+    ada = seated(0).open(f"/t/{table.code}/deck/import")
+    for signs in (7, 9):
+        ada.fill("Or paste the list", listed.format(signs)).tap("Preview")
+        ada.sees(f"Cards in this list: {8 + signs}.")
+        expect(ada.page.locator("textarea")).to_have_value(listed.format(signs))

@@ -22,7 +22,7 @@ def test_a_draw_out_of_turn_offers_to_catch_up(seated, table):
 def test_a_true_defence_that_the_counts_forbid_offers_the_repair_in_the_interrupt(seated, table):
     table.log(correct(hands=[0, 5, 5]), "end_turn 0 cthulhu")
     ada = seated(0).tap("Counterspell").tap("Ada holds more cards: fix that and log this")
-    ada.sees("Ada sent Cthulhu back with a Counterspell.").sees("Bruno’s turn")
+    ada.sees("Ada used a Counterspell. Shuffle Cthulhu back.").sees("Bruno’s turn")
 
 
 def test_the_log_rewinds_several_moves_and_puts_them_back(seated, table):

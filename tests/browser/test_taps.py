@@ -61,7 +61,7 @@ def test_a_thumb_that_lands_as_cthulhu_wakes_logs_nothing(seated, table):
     ada.sees("so that tap logged nothing", within="#status")
     assert len(table.moves) == 1
     ada.let_pass(400).page.touchscreen.tap(*spot)
-    ada.sees("Ada sent Cthulhu back with a Counterspell.")
+    ada.sees("Ada used a Counterspell. Shuffle Cthulhu back.")
 
 
 def test_a_thumb_that_was_down_before_cthulhu_woke_logs_nothing_however_long_it_stays(seated, table):

@@ -2,8 +2,10 @@
 
 import pytest
 
-from companion.engine.cards import Card, Deck
-from companion.formats.deck_file import MAX_BYTES, write_json
+from companion.engine.cards import KINDS, Card, Deck
+from companion.engine.refusal import Refusal
+from companion.formats.deck_file import MAX_BYTES, read_deck, write_json
+from companion.web.language import LANGUAGES, sentence, speaking
 from tests.formats.samples import CSV, DECK, ROWS, table
 
 RICH = Deck(
@@ -99,3 +101,13 @@ def test_a_new_table_starts_with_its_own_copy_of_another_tables_deck(host, lobby
     assert host.tables.get(guest.home).table.deck == RICH
     assert guest.post("/deck", {"remove": "sum"}).status == 200
     assert lobby.stored.deck == RICH
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_kinds_that_a_refusal_suggests_are_understood(language):
+    with pytest.raises(Refusal) as refused:
+        read_deck("name,kind,copies\nFog,spell,3")
+    with speaking(language):
+        suggested = sentence(refused.value).rpartition(":")[2].strip(" .").split(", ")
+    rows = "".join(f"Card {number},{kind},6\n" for number, kind in enumerate(suggested))
+    assert tuple(card.kind for card in read_deck("name,kind,copies\n" + rows).cards) == KINDS

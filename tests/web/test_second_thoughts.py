@@ -1,5 +1,7 @@
 """Taking things back, and keeping what a game has taught."""
 
+import json
+
 from tests.engine.support import DECK_SIZE, correct, record, repair
 
 
@@ -61,6 +63,77 @@ def test_named_cards_and_a_corrected_box_wait_through_a_rematch_and_are_taken_on
     copies = {card.name: card.copies for card in table.stored.deck.cards}
     assert (copies["Fog"], table.stored.deck.by_id["other"].copies) == (3, 20)
     assert "Add the cards you named" not in north.open("/deck").words
+
+
+def test_a_name_that_was_respelt_or_left_out_is_not_offered_again(table):
+    north = table.phones[0]
+    north.log("play 0 other Fgo", "play 0 other Slip", repair(copies={"other": 23}), "abandon")
+    typed = {"0-name": "Fog", "1-copies": "0", "corrected": ""}
+    board = north.press(north.open("/deck/learn"), "Add them to the deck", **typed)
+    names = [card.name for card in table.stored.deck.cards]
+    assert "Fog" in names and "Slip" not in names
+    assert table.stored.deck.by_id["other"].copies == 19
+    for page in (board, north.open("/deck")):
+        assert not page.find("a", href=f"{table.home}/deck/learn")
+
+
+def test_a_card_named_after_the_offer_opened_is_still_offered(table):
+    north = table.phones[0]
+    north.log("play 0 other Fog")
+    offer = north.open("/deck/learn")
+    north.log("play 0 other Tide")
+    north.press(offer, "Add them to the deck")
+    assert north.open("/deck/learn").find("input", name="0-name")[0].attrs["value"] == "Tide"
+
+
+def test_two_spellings_of_one_card_ask_which_count_stands(table):
+    north = table.phones[0]
+    north.log("play 0 other Thief", "play 0 other Theif")
+    refusal = north.press(north.open("/deck/learn"), "Add them to the deck", **{"1-name": "thief"})
+    assert "Give one all the copies, and the other 0." in refusal.words
+
+
+def test_the_rematch_button_shows_seats_that_have_changed(table):
+    north, east, _ = table.phones
+    north.log("abandon")
+    assert north.open().button("Rematch").words == "Rematch"
+    east.post("/seats", {"name": "West"})
+    assert "North · East · South · West" in north.open().button("Rematch").words
+
+
+def test_a_small_correction_is_told_with_its_numbers_and_what_is_missing(table):
+    north = table.phones[0]
+    north.log(correct(deck=DECK_SIZE - 3, hands=[5, 6, 5]))
+    board = north.open().words
+    assert f"Corrected: Deck {DECK_SIZE} → {DECK_SIZE - 3}, East 5 → 6." in board
+    assert "Cards unaccounted for: 2" in board
+    north.log(correct(hands=[4, 4, 4]))
+    assert "The counts were corrected." in north.open().words
+
+
+def test_cthulhu_drawn_on_a_turn_that_the_app_has_not_reached_catches_up(table):
+    east = table.phones[1]
+    (link,) = [each for each in east.open("/do/draw?seat=me").find("a") if "really was East" in each.words]
+    sheet = east.request("GET", link.attrs["href"])
+    (cthulhu,) = [
+        each for each in sheet.find("button") if each.words == "Cthulhu" and '"seat"' in each.attrs["value"]
+    ]
+    east.take(east.tap(json.loads(cthulhu.attrs["value"])), "catch up and log this")
+    east.log("counter 1")
+    assert (table.view["active"], table.view["hands"]) == (2, [6, 4, 5])
+
+
+def test_an_answer_to_cthulhu_that_the_known_cards_rule_out_is_dashed(table):
+    def dashed():
+        buttons = table.phones[0].open().find("button")
+        return [each.pieces[0] for each in buttons if "doubtful" in each.attrs.get("class", "")]
+
+    table.phones[0].log("draw 1 cthulhu")
+    assert dashed() == ["No defence"]
+    table.phones[0].log("counter 1", "draw 1 cthulhu")
+    assert dashed() == ["Counterspell"]
+    table.creator.post("/settings", {"counts_only": "on"})
+    assert dashed() == []
 
 
 def test_naming_an_event_leaves_it_open_and_offers_its_effect(host):

@@ -91,7 +91,7 @@ def test_a_chosen_language_beats_the_browsers_and_is_that_phones_alone(table):
     north.press(north.open("/menu"), "Deutsch")
     north.request("POST", "/language", data={"language": "xx"})
     assert "North hat Cthulhu mit einem Gegenzauber abgewehrt." in north.open("/log").words
-    assert "North sent Cthulhu back with a Counterspell." in east.open("/log").words
+    assert "North used a Counterspell. Shuffle Cthulhu back." in east.open("/log").words
 
 
 def test_a_refusal_and_the_card_in_it_are_in_the_phones_language(table):

@@ -33,7 +33,7 @@ def test_a_transfer_from_the_pile_takes_the_topmost_copy():
         [*["draw 1"] * 18, "transfer 1 deck", "draw 2"],
     ],
 )
-def test_f16_the_cards_add_up_when_one_goes_back_into_the_deck(moves):
+def test_the_cards_add_up_when_one_goes_back_into_the_deck(moves):
     state = game_after(*moves).state
     piles = len(state.discard) + len(state.removed) + len(state.interrupts) + state.set_aside
     assert state.deck + sum(state.hands) + piles == DECK_SIZE + 15

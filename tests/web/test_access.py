@@ -63,6 +63,7 @@ def test_a_post_from_another_site_is_ignored_on_every_route(host, table):
         {"Origin": "null"},
         {"Referer": "http://other.example/localhost"},
         {"Sec-Fetch-Site": "cross-site"},
+        {"Sec-Fetch-Site": "same-site"},
     ):
         for path in paths(host.app, table.code, "POST"):
             reply = table.creator.request("POST", path, data={"practice": "yes"}, headers=headers)
@@ -101,9 +102,16 @@ def test_every_reply_has_a_strict_policy_that_the_pages_keep(host, table):
         policy = page.response.headers["Content-Security-Policy"]
         assert set(re.findall(r" ([^ ;]+)", policy.replace("; ", ";"))) == {"'self'", "'none'"}
         assert all(f"{each} 'none'" in policy for each in ("default-src", "frame-ancestors", "base-uri"))
+        assert "form-action 'self'" in policy, "default-src does not cover forms"
         assert page.response.headers["X-Content-Type-Options"] == "nosniff"
         assert all(script.attrs["src"].startswith("/static/") for script in page.find("script"))
         assert not any(re.match("style$|on|hx-on", name) for each in page.elements for name in each.attrs)
+
+
+def test_no_page_of_a_table_is_stored_for_the_back_button(host, table):
+    for path in paths(host.app, table.code, "GET"):
+        if table.code in path:
+            assert table.phones[0].request("GET", path).response.headers["Cache-Control"] == "no-store", path
 
 
 def test_a_fault_in_the_app_shows_no_detail_whatever_the_environment_says(host, table, monkeypatch):

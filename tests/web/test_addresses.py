@@ -3,6 +3,7 @@
 import re
 from contextlib import closing
 
+import ifaddr
 import pytest
 import zxingcpp
 from PIL import Image
@@ -65,9 +66,21 @@ def test_a_page_opened_on_the_host_itself_shows_the_wifi_address(laptop, table, 
     assert scanned(browser.request("GET", image, **there).text) == f"http://10.8.0.2:8000{table.home}"
 
 
+def test_localhost_is_not_on_offer(laptop, table):
+    page = table.visitor(address="127.0.0.1").open("/share", base_url="http://localhost:8000")
+    assert "http://10.8.0.2:8000" in page.words
+    assert "localhost" not in page.words
+
+
 @pytest.mark.parametrize("base", ["http://192.168.1.50:9000", "http://10.8.0.2:8000"])
 def test_an_address_that_has_worked_from_another_device_comes_first(laptop, table, base):
     assert scanned(table.visitor().open("/qr.svg", base_url=base).text) == base + table.home
+
+
+def test_addresses_come_from_the_network_cards_and_need_no_route(monkeypatch):
+    ips = [ifaddr.IP(("fe80::1", 0, 3), 64, "wlan0"), ifaddr.IP(WIFI, 24, "wlan0")]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: [ifaddr.Adapter("wlan0", "wlan0", ips)])
+    assert addresses.base_urls("0.0.0.0", 8000, None) == [f"http://{WIFI}:8000"]
 
 
 def test_a_machine_on_no_network_says_that_phones_cannot_reach_it(monkeypatch, table):

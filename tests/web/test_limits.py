@@ -96,6 +96,15 @@ def test_a_request_holds_up_to_4_mb(host, chunked):
     assert (reply.status, reply.json["error"]["code"]) == (413, "too_large")
 
 
+@pytest.mark.parametrize("chunked", [False, True])
+def test_a_request_that_is_too_large_is_not_read_to_its_end(host, chunked):
+    body = io.BytesIO(bytes(5_000_000))
+    body.close = lambda: None  # The client would close it before it can be asked.
+    unmeasured = {"CONTENT_LENGTH": "", "wsgi.input_terminated": True} if chunked else {}
+    assert host.phone().post("/api/tables", input_stream=body, environ_overrides=unmeasured).status == 413
+    assert body.tell() <= 4_000_001
+
+
 def test_json_nests_up_to_20_levels(host, table):
     deep = "[" * 100_000
     assert "20 levels" in host.phone().post("/api/tables", deep).json["error"]["message"]

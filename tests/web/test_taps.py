@@ -104,6 +104,13 @@ def test_a_form_sent_again_without_the_script_counts_once(table):
     assert table.view["discard"] == ["dagon"]
 
 
+def test_a_recount_sent_again_is_acknowledged_though_it_would_now_change_nothing(table):
+    north = table.phones[0]
+    sheet = north.open("/do/counts")
+    assert [north.press(sheet, "Save", deck="20").status for _ in range(2)] == [200, 200]
+    assert (table.view["version"], table.view["deck"]) == (1, 20)
+
+
 def test_a_form_sent_again_with_other_values_is_not_dropped_silently(table):
     north = table.phones[0]
     sheet = north.open("/do/counts")

@@ -1,5 +1,6 @@
 """Broken connections and killed servers. Deadlines are in the page's own time, which the tests move."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.serving import run, wait_until
@@ -34,6 +35,23 @@ def test_a_phone_back_from_another_app_is_current_without_waiting(seated, proxy,
     ada.sees("Chloé’s turn")
 
 
+@pytest.mark.parametrize(
+    "waking",
+    [
+        "document.dispatchEvent(new Event('resume'))",
+        "dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))",
+        "dispatchEvent(new Event('online'))",
+    ],
+    ids=["thawed", "restored", "online"],
+)
+def test_every_other_sign_of_waking_replaces_a_dead_stream(seated, proxy, table, waking):
+    ada = seated(0, port=proxy.port).stop_the_clock()
+    proxy.silence_streams()
+    table.log("end_turn 0")
+    ada.page.evaluate(waking)
+    ada.sees("Bruno’s turn")
+
+
 def test_lost_wifi_is_announced_within_ten_seconds_and_a_tap_is_kept(seated, proxy, table):
     ada = seated(0, port=proxy.port).stop_the_clock()
     unreloaded = stays_unreloaded(ada)
@@ -50,17 +68,34 @@ def test_lost_wifi_is_announced_within_ten_seconds_and_a_tap_is_kept(seated, pro
     assert unreloaded()
 
 
-def test_a_tap_behind_an_unsaved_one_is_not_dropped_in_silence(seated, proxy, table):
+def test_a_second_tap_is_not_sent_while_the_first_is_unsaved_and_says_so(seated, proxy, table):
     ada = seated(0, port=proxy.port).stop_the_clock()
+    spots = [ada.spot(label) for label in ("An ordinary card", "Dagon")]
     proxy.go_offline()
-    ada.control("Dagon").tap()
-    ada.let_pass(1000).sees("not saved yet", within="#status")
-    ada.control("An ordinary card").tap()
+    for spot in spots:
+        ada.page.touchscreen.tap(*spot)
+        ada.let_pass(1000).sees("not saved yet", within="#status")
+    expect(ada.page.locator(".sent")).to_have_count(1)
     ada.sees("A further tap logged nothing", within="#status")
     proxy.come_back()
     ada.page.clock.resume()
-    ada.sees("Ada played Dagon.").sees("A further tap logged nothing", within="#status")
-    assert table.moves == [{"type": "play", "seat": 0, "card": "dagon"}]
+    ada.sees("Bruno’s turn").sees("A further tap logged nothing", within="#status")
+    assert table.moves == [DRAW]
+
+
+def test_a_tap_that_meets_a_gateways_error_page_is_kept_until_the_server_is_back(
+    seated, proxy, server, table
+):
+    ada = seated(0, port=proxy.port)
+    server.kill()
+    ada.sees("Offline", within="#status")
+    with ada.page.expect_response(lambda reply: reply.request.method == "POST" and reply.status == 502):
+        ada.control("An ordinary card").tap()
+    ada.sees("not saved yet", within="#status")
+    expect(ada.page.locator("body")).not_to_contain_text("Bad Gateway")
+    server.start()
+    ada.sees("Bruno’s turn")
+    assert table.moves == [DRAW]
 
 
 def test_phones_are_current_within_three_seconds_of_a_restart_behind_a_gateway(seated, proxy, server, table):

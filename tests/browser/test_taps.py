@@ -64,12 +64,32 @@ def test_a_thumb_that_lands_as_cthulhu_wakes_logs_nothing(seated, table):
     ada.sees("Ada used a Counterspell. Shuffle Cthulhu back.")
 
 
-def test_a_thumb_that_was_down_before_cthulhu_woke_logs_nothing_however_long_it_stays(seated, table):
+def test_a_thumb_that_lands_as_cthulhu_wakes_logs_nothing_however_long_it_stays(seated, table):
     ada = seated(0).stop_the_clock()
     ada.page.mouse.move(*ada.spot("An ordinary card"))
     table.log("draw 0 cthulhu")
     ada.reaches(1).page.mouse.down()
     ada.let_pass(2000).page.mouse.up()
+    ada.sees("so that tap logged nothing", within="#status")
+    assert len(table.moves) == 1
+
+
+def test_a_thumb_that_was_on_undo_before_another_move_came_takes_nothing_back(seated, table):
+    table.log("play 0 dagon")
+    ada = seated(0).stop_the_clock()
+    ada.page.mouse.move(*ada.spot("Undo"))
+    ada.page.mouse.down()
+    table.log("play 0 card-b")
+    ada.reaches(2).let_pass(2000).page.mouse.up()
+    ada.sees("so that tap logged nothing", within="#status")
+    assert len(table.moves) == 2
+
+
+def test_a_thumb_that_lands_as_cthulhu_replaces_the_piles_logs_nothing(seated, table):
+    ada = seated(0).tap("Piles").stop_the_clock()
+    table.log("draw 0 cthulhu")
+    ada.page.wait_for_function("() => stage().dataset.follows === 'board'")
+    ada.let_pass(200).page.touchscreen.tap(*ada.spot("Counterspell"))
     ada.sees("so that tap logged nothing", within="#status")
     assert len(table.moves) == 1
 
@@ -85,6 +105,16 @@ def test_an_open_card_list_keeps_its_place_and_its_text_while_others_log(seated,
     expect(ada.page.locator("#label")).to_be_focused()
     assert ada.page.evaluate(scrolled) == place > 0
     ada.tap("Log it").tap("Log mine too").sees("Ada played Half a na.")
+
+
+def test_the_open_notes_follow_the_game_and_keep_their_card_list_and_its_place(seated, table):
+    ada = seated(0, viewport={"width": 375, "height": 300}).tap("Notes").tap("Note the top cards")
+    ada.tap("Cthulhu", "#top-picker").sees("Cthulhu is the next card.")
+    scrolled = "document.querySelector('.sheet-body').scrollTop"
+    table.log("shuffle")
+    ada.sees("None yet", within="#noted-top")
+    expect(ada.control("Cthulhu", "#top-picker")).to_be_visible()
+    assert ada.page.evaluate(scrolled) > 0
 
 
 def test_the_piles_follow_the_game_and_keep_their_scroll_position(seated, table):

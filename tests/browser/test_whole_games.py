@@ -89,7 +89,7 @@ def test_four_phones_in_three_languages_scan_join_and_play_to_the_loser(new_phon
 
     with maxi.spending(1):
         maxi.tap("Piles").sees("Deck 33 · discard pile 8 · Events removed 1")
-    expect(maxi.page.locator("#in-order li").first).to_have_text("8 Counterspell")
+    expect(maxi.page.locator("#in-order li").first).to_have_text("8. Counterspell")
     maxi.tap("Log").sees("Chloé passed Cthulhu to Maximiliane with an Elder Sign.").sees("logged by Chloé")
 
     with chloe.spending(1):

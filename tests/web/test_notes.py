@@ -96,7 +96,7 @@ def test_notes_survive_a_restart_and_still_follow_undo(host, north):
     assert north.open("/notes").text == before
     north.log("rewind 2")
     assert listed(north, "noted-hand") == "Counterspell Rare"
-    assert listed(north, "noted-top") == "1 Dagon 2 Cthulhu"
+    assert listed(north, "noted-top") == "1. Dagon 2. Cthulhu"
 
 
 def test_a_rematch_starts_without_notes(north):

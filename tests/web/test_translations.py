@@ -90,7 +90,7 @@ def test_a_chosen_language_beats_the_browsers_and_is_that_phones_alone(table):
     north.log("end_turn 0 cthulhu", "counter 0")
     north.press(north.open("/menu"), "Deutsch")
     north.request("POST", "/language", data={"language": "xx"})
-    assert "North hat Cthulhu mit einem Gegenzauber abgewehrt." in north.open("/log").words
+    assert "Gegenzauber von North. Mischt Cthulhu wieder ein." in north.open("/log").words
     assert "North used a Counterspell. Shuffle Cthulhu back." in east.open("/log").words
 
 

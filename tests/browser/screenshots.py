@@ -37,18 +37,18 @@ def side_by_side(screenshots):
     return strip
 
 
-def main(arguments=None, root=ROOT):
+def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "--all", nargs=2, metavar=("LANGUAGE", "PLAYERS"), help="every screen, to screenshots/"
     )
-    if chosen := parser.parse_args(arguments).all:
-        (root / "screenshots").mkdir(exist_ok=True)
+    if chosen := parser.parse_args().all:
+        (ROOT / "screenshots").mkdir(exist_ok=True)
         for name, screenshot in take(chosen[0], int(chosen[1])).items():
-            (root / "screenshots" / f"{'-'.join(chosen)}-{name}.png").write_bytes(screenshot)
+            (ROOT / "screenshots" / f"{'-'.join(chosen)}-{name}.png").write_bytes(screenshot)
     else:
         taken = take("en", 4)
-        side_by_side(taken[name] for name in IN_README).save(root / "docs" / "screens.webp", quality=88)
+        side_by_side(taken[name] for name in IN_README).save(ROOT / "docs" / "screens.webp", quality=88)
 
 
 if __name__ == "__main__":

@@ -89,6 +89,10 @@ class Deck(Struct, frozen=True, dict=True):
         return tuple(card for card in self.cards if card.kind == kind)
 
 
+def catch_all_among(cards: tuple[Card, ...]) -> Card | None:
+    return next((card for card in cards if card.catch_all), None)
+
+
 def checked_deck(deck: Deck) -> Deck:
     """The deck, if it could be a box of this game."""
     if len(deck.cards) > MAX_KINDS:

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from companion.engine.cards import SINGLE_KINDS, Card, Deck, checked_deck
+from companion.engine.cards import SINGLE_KINDS, Card, Deck, catch_all_among, checked_deck
 from companion.engine.named_cards import named_card
 from companion.engine.refusal import Refusal
 from companion.formats.card_ids import new_card_id
@@ -35,7 +35,7 @@ def card_named(deck: Deck, name: str) -> Card | None:
 
 
 def catch_all_for(deck: Deck, card: Card) -> Card | None:
-    return next((each for each in deck.of_kind(card.kind) if each.catch_all), None)
+    return catch_all_among(deck.of_kind(card.kind))
 
 
 def _with_cards(deck: Deck, cards: Iterable[Card]) -> Deck:

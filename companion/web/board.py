@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from companion.engine.cards import Effect, Face
+from companion.engine.cards import Effect, Face, catch_all_among
 from companion.engine.moves import Move, MoveType
 from companion.engine.setup import HAND_LIMIT
 from companion.engine.state import Awakening, OpenEvent
@@ -36,7 +36,6 @@ class FollowUp(NamedTuple):
     effect: Effect
     seat: int
     card: str
-    reminder: str
 
 
 class SeatChip(NamedTuple):
@@ -180,21 +179,14 @@ class Board:
         else:
             return None
         deck, effect = self._game.setup.deck, buttons.usual_effect(self._game, face)
-        return effect and FollowUp(effect, seat, face_name(deck, face), deck.by_id[face.card].text)
+        return effect and FollowUp(effect, seat, face_name(deck, face))
 
     def follow_up_buttons(self, follow_up: FollowUp) -> list[Button]:
         state, seat = self._state, follow_up.seat
-        match follow_up.effect:
-            case "swap":
-                swaps = (offered(state, self.names[to], Move("swap", seat, to=to)) for to in self.seats_in)
-                return [button for each in swaps for button in each]
-            case "shuffle":
-                return offered(state, _("The deck was shuffled"), Move("shuffle"))
-            case "reverse":
-                return offered(state, _("The direction changed"), Move("reverse"))
-            case "skip":
-                return offered(state, _("The turn ends without a draw"), Move("skip", state.active))
-        return []
+        if follow_up.effect == "swap":
+            swaps = (offered(state, self.names[to], Move("swap", seat, to=to)) for to in self.seats_in)
+            return [button for each in swaps for button in each]
+        return buttons.plain_effects(state).get(follow_up.effect, [])
 
     @cached_property
     def _actions(self) -> list[Face]:
@@ -208,7 +200,7 @@ class Board:
 
     @property
     def can_name_a_card(self) -> bool:
-        return any(card.catch_all for card in self._game.setup.deck.hand_cards)
+        return catch_all_among(self._game.setup.deck.hand_cards) is not None
 
     @property
     def own_star_cards(self) -> list[Button]:

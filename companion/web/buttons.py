@@ -13,7 +13,7 @@ from companion.engine.moves import Move, MoveType
 from companion.engine.named_cards import named_card
 from companion.engine.refusal import Refusal
 from companion.engine.state import State
-from companion.web.language import face_name
+from companion.web.language import _, face_name
 
 # These say that the app's counts forbid a move. The table may know better, so the button stays.
 DRIFT_CODES = ("none_left", "empty_hand", "last_card")
@@ -54,6 +54,15 @@ def offered(state: State, label: str, move: Move, *, hint: str = "", seatless: b
             label, value_of(msgspec.structs.replace(move, seat=None) if seatless else move), doubtful, hint
         )
     ]
+
+
+def plain_effects(state: State) -> dict[Effect, list[Button]]:
+    """The effects that need no further choice."""
+    return {
+        "skip": offered(state, _("The turn ends without a draw"), Move("skip", state.active)),
+        "shuffle": offered(state, _("The deck was shuffled"), Move("shuffle")),
+        "reverse": offered(state, _("The direction changed"), Move("reverse")),
+    }
 
 
 def faces(game: Game, cards: Iterable[Card]) -> list[Face]:

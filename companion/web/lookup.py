@@ -1,6 +1,8 @@
 """Looking things up: the piles, the log, the rules, and the large display."""
 
 from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from flask import Blueprint, Response
@@ -92,8 +94,8 @@ def log(code: str) -> Response:
     if (stored := here.live.current) is None:
         return go_to(here.home)
 
-    def lines(steps: Any) -> list[LogLine]:
-        return [log_line(stored, step) for step, _ in zip(steps, range(LOG_LINES), strict=False)]
+    def lines(steps: Iterator[Step]) -> list[LogLine]:
+        return [log_line(stored, step) for step in islice(steps, LOG_LINES)]
 
     standing, undone = lines(stored.game.head.back_to_deal()), lines(stored.game.redoable())
     return page(
@@ -115,5 +117,8 @@ def rules(code: str) -> Response:
 @blueprint.get("/t/<code>/display")
 def display(code: str) -> Response:
     here = visit(code)
-    values = {"board": Board(here.live), **piles_values(here.live.current.game)} if here.live.current else {}
+    values = {}
+    if here.live.current:
+        board, game = Board(here.live), here.live.current.game
+        values = {"board": board, "rows": pile_rows(game, board.view, game.head)}
     return page("display.html", here, address=table_urls(here.code)[0], **values)

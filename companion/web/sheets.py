@@ -7,7 +7,7 @@ from typing import Any
 from flask import Blueprint, Response, abort, request
 from msgspec.structs import replace
 
-from companion.engine.cards import Card
+from companion.engine.cards import catch_all_among
 from companion.engine.game import Game
 from companion.engine.moves import Move, MoveType
 from companion.engine.state import OpenEvent
@@ -25,10 +25,6 @@ blueprint = Blueprint("sheets", __name__)
 Values = dict[str, Any]
 
 
-def _catch_all(cards: tuple[Card, ...]) -> str | None:
-    return next((card.id for card in cards if card.catch_all), None)
-
-
 def _cards(game: Game, seat: int) -> Values:
     move_type: MoveType = "discard" if request.args.get("as") == "discard" else "play"
     deck = game.setup.deck
@@ -43,7 +39,7 @@ def _cards(game: Game, seat: int) -> Values:
         "move_type": move_type,
         "cards": cards,
         "others": others,
-        "catch_all": _catch_all(deck.hand_cards),
+        "catch_all": catch_all_among(deck.hand_cards),
     }
 
 
@@ -64,14 +60,7 @@ def _draw(game: Game, seat: int) -> Values:
 
 
 def _effect(game: Game, seat: int) -> Values:
-    state = game.state
-    return {
-        "plain": [
-            *offered(state, _("The turn ends without a draw"), Move("skip", state.active)),
-            *offered(state, _("The deck was shuffled"), Move("shuffle")),
-            *offered(state, _("The direction changed"), Move("reverse")),
-        ]
-    }
+    return {"plain": [button for each in buttons.plain_effects(game.state).values() for button in each]}
 
 
 def _transfer(game: Game, seat: int) -> Values:

@@ -16,8 +16,8 @@ from platformdirs import user_data_path
 
 from companion.engine.refusal import Refusal, malformed
 from companion.engine.view import view_of
-from companion.formats.deck_file import MAX_BYTES, read_deck
-from companion.formats.deck_json import deck_to_json
+from companion.formats.decks.files import MAX_BYTES, read_deck
+from companion.formats.decks.json_deck import deck_to_json
 from companion.formats.json_text import parse_json
 from companion.formats.record import Replay, replay
 from companion.store import backups
@@ -25,7 +25,7 @@ from companion.store.database import DatabaseProblem
 from companion.tables.codes import spaced_code
 from companion.tables.seating import answer_claim, find_seat
 from companion.tables.service import Tables
-from companion.web.wording import ending_in_words, latest_news, told
+from companion.views.sentences import ending_in_words, latest_news, told
 
 MAX_RECORD_BYTES = 20_000_000
 
@@ -99,14 +99,13 @@ def companion() -> None:
 def serve(host: str, port: int, database: Path, public_url: str | None) -> None:
     """Serve the app, and print its address and QR code."""
     # Imported here, so that the other commands start quickly.
-    from companion.web import server
-    from companion.web.addresses import base_urls
-    from companion.web.app import create_app
+    from companion.server import serving
+    from companion.server.addresses import base_urls
     from companion.web.context import Hosting
     from companion.web.qr import qr_text
 
     try:
-        listener = server.listen(host, port)
+        listener = serving.listen(host, port)
     except (OSError, UnicodeError) as error:
         cause = str(getattr(error, "strerror", error)).partition(":")[0]
         option = "--port" if getattr(error, "errno", None) in (errno.EADDRINUSE, errno.EACCES) else "--host"
@@ -129,7 +128,7 @@ def serve(host: str, port: int, database: Path, public_url: str | None) -> None:
         backups.only_server(database),
         closing(Tables(database)) as tables,
     ):
-        server.serve(create_app(tables, hosting), listener, announce)
+        serving.serve(serving.served_app(tables, hosting), listener, announce)
 
 
 @companion.command("replay")

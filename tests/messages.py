@@ -4,7 +4,7 @@ from babel.messages import Catalog, pofile
 from babel.messages.extract import extract_from_file
 
 from companion.resources import DATA, TEMPLATES
-from companion.web.language import LANGUAGES
+from companion.views.language import LANGUAGES
 from tests.serving import ROOT
 
 KEYWORDS = {"_": None, "ngettext": (1, 2), "Refusal": (2,), "malformed": None}

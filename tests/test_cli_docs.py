@@ -15,7 +15,8 @@ from companion.engine.setup import Rules
 from companion.engine.view import View
 from companion.formats.json_text import MAX_DEPTH
 from companion.formats.record import MAX_PLAYER_NAME, MOVE_FIELDS, replay
-from companion.web import audience, connections, context, errors, guards, limits
+from companion.server import broadcaster, connections
+from companion.web import context, errors, guards, limits
 from tests.manual import blocks, is_shown, rows, section
 from tests.serving import ROOT
 from tests.store.sample import SAMPLES, current_format
@@ -93,8 +94,8 @@ def test_the_stated_limits_are_those_of_the_code():
         MAX_MOVES,
         context.NEW_TABLES_AN_HOUR,
         limits.WRONG_CODES_A_MINUTE,
-        audience.STREAMS_PER_TABLE,
-        audience.STREAMS_PER_STRANGER,
+        broadcaster.STREAMS_PER_TABLE,
+        broadcaster.STREAMS_PER_STRANGER,
         connections.STALLED_SECONDS,
     ]
 

@@ -10,8 +10,8 @@ from click.testing import CliRunner
 from PIL import Image
 
 from companion import cli
+from companion.server import addresses, serving
 from companion.tables.codes import spaced_code
-from companion.web import addresses, server
 from tests.engine.support import as_json, record
 from tests.serving import COMPANION, ENVIRONMENT, ROOT, ApiTable, Server, call, run, wait_until
 from tests.web.served import ServedHost
@@ -49,8 +49,8 @@ def test_serve_prints_a_qr_code_of_its_address(host):
 def test_the_terminal_shows_the_wifi_address_and_offers_the_others(tmp_path, monkeypatch):
     found = [("lo", "127.0.0.1"), ("docker0", "172.17.0.1"), ("wlan0", "192.168.1.23")]
     monkeypatch.setattr(addresses, "interfaces", lambda: found)
-    monkeypatch.setattr(server, "listen", lambda host, port: socket.create_server(("127.0.0.1", 0)))
-    monkeypatch.setattr(server, "serve", lambda app, listener, on_ready: on_ready())
+    monkeypatch.setattr(serving, "listen", lambda host, port: socket.create_server(("127.0.0.1", 0)))
+    monkeypatch.setattr(serving, "serve", lambda app, listener, on_ready: on_ready())
     output = CliRunner().invoke(cli.serve, ["--database", str(tmp_path / "db")]).output
     assert scanned(output).startswith("http://192.168.1.23:")
     assert f"open {scanned(output)}\nIf a phone cannot connect, try http://172.17.0.1:" in output

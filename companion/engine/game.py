@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.engine import rules
-from companion.engine.belief import Belief, belief_after, opening_belief
+from companion.engine import referee
 from companion.engine.cards import MAX_KINDS, Face
 from companion.engine.moves import HISTORY_MOVES, Move
+from companion.engine.odds.belief import Belief, belief_after, opening_belief
 from companion.engine.refusal import Refusal
 from companion.engine.setup import Setup
 from companion.engine.state import State, opening_state
@@ -82,7 +82,7 @@ def play(game: Game, move: Move) -> Game:
         raise Refusal("too_many_moves", "A game holds at most {most} moves. Start a new one.", most=MAX_MOVES)
     if move.type in HISTORY_MOVES:
         return travelled(game, move)
-    return advanced(game, move, rules.apply(game.state, move))
+    return advanced(game, move, referee.apply(game.state, move))
 
 
 def advanced(game: Game, move: Move, state: State) -> Game:

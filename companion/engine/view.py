@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from companion.engine.cards import Face
 from companion.engine.game import Game, Step
-from companion.engine.odds import Odds, odds_of
+from companion.engine.odds.chances import Odds, odds_of
 from companion.engine.state import Awakening, OpenEvent, Phase
 
 

@@ -11,7 +11,7 @@ from companion.engine.game import MAX_MOVES, Game, new_game, play
 from companion.engine.moves import Move, MoveType, Place
 from companion.engine.refusal import Refusal, malformed
 from companion.engine.setup import Rules, Setup
-from companion.formats.deck_json import deck_from_json, deck_to_json
+from companion.formats.decks.json_deck import deck_from_json, deck_to_json
 from companion.formats.json_text import as_choice, as_flag, as_integer, as_list, as_object, as_text, shown
 
 FORMAT = 1

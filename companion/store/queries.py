@@ -14,7 +14,7 @@ from sqlite_utils import Database
 from companion.engine.facts import Defenceless
 from companion.engine.game import Game, Step, advanced, game_from, travelled
 from companion.engine.moves import HISTORY_MOVES
-from companion.engine.notes import Note
+from companion.engine.private.notes import Note
 from companion.engine.refusal import Refusal
 from companion.engine.state import State
 from companion.store.model import Entry, GameHeading, Table

@@ -8,11 +8,11 @@ import msgspec
 from msgspec.structs import replace
 
 from companion.engine.cards import SINGLE_KINDS, Card, Deck, catch_all_among, checked_deck
-from companion.engine.named_cards import named_card
+from companion.engine.known_cards import known_card
 from companion.engine.refusal import Refusal
-from companion.formats.card_ids import new_card_id
-from companion.formats.deck_checks import comparable
-from companion.formats.deck_json import check_languages
+from companion.formats.decks.card_ids import new_card_id
+from companion.formats.decks.checks import comparable
+from companion.formats.decks.json_deck import check_languages
 
 
 def fingerprint(deck: Deck) -> str:
@@ -62,7 +62,7 @@ def with_more_copies(deck: Deck, card_id: str, more: int) -> Deck:
 def with_new_card(deck: Deck, card: Card, *, from_catch_all: bool) -> Deck:
     """The card's id is made here. Out of the catch-all, the total stays the same."""
     _require_free_name(deck, card.name)
-    known = named_card(card.name)
+    known = known_card(card.name)
     effect = card.effect or (known.effect if known else None)
     card = replace(card, id=new_card_id(card.name, deck.by_id), effect=effect)
     if known and known.catch_all and known.kind == card.kind:  # A removed one can be put back.
@@ -125,7 +125,7 @@ def with_edited_card(deck: Deck, card_id: str, was: Mapping[str, Any], typed: Ma
             _require_free_name(deck, value, card_id)
     fields |= changes
     # The rule sheets' translations of the old name would hide the new one.
-    if (known := named_card(card.name)) and named_card(fields["name"]) != known:
+    if (known := known_card(card.name)) and known_card(fields["name"]) != known:
         fields |= {
             f"name:{code}": None for code, name in known.names.items() if fields.get(f"name:{code}") == name
         }

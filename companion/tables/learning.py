@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from companion.engine.cards import Card, Deck, Face
 from companion.engine.game import Game
-from companion.engine.named_cards import named_card
+from companion.engine.known_cards import known_card
 from companion.store.model import Table
 from companion.store.queries import StoredGame
 from companion.tables.deck_edits import card_named, catch_all_for, with_learned_cards, with_more_copies
@@ -82,7 +82,7 @@ def cards_to_learn(game: Game, deck: Deck) -> list[Card]:
     cards = []
     for face in game.named:
         if face.label and not card_named(deck, face.label):
-            kind, known = game.setup.deck.by_id[face.card].kind, named_card(face.label)
+            kind, known = game.setup.deck.by_id[face.card].kind, known_card(face.label)
             effect = known.effect if known else None
             cards.append(Card("", kind, face.label, seen[face], face in off_turn, effect=effect))
     return [card for card in cards if catch_all_for(deck, card)]

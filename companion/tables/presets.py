@@ -4,11 +4,11 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from companion.engine import named_cards
+from companion.engine import known_cards
 from companion.engine.cards import Deck, checked_deck
 from companion.engine.refusal import malformed
 from companion.engine.setup import Rules
-from companion.formats.deck_json import deck_from_json
+from companion.formats.decks.json_deck import deck_from_json
 from companion.formats.json_text import parse_json
 from companion.formats.record import rules_from_json
 from companion.resources import DATA
@@ -38,15 +38,15 @@ def counted_deck(
             "Dagons count among the other cards, and Stargates among the Events. Check those totals."
         )
     counts = (
-        (named_cards.CTHULHU, Rules().cthulhus),
-        (named_cards.COUNTERSPELL, counterspells),
-        (named_cards.ELDER_SIGN, elder_signs),
-        (named_cards.DAGON, dagons),
-        (named_cards.OTHER_CARD, others - dagons),
-        (named_cards.STARGATE, stargates),
-        (named_cards.OTHER_EVENT, events - stargates),
+        (known_cards.CTHULHU, Rules().cthulhus),
+        (known_cards.COUNTERSPELL, counterspells),
+        (known_cards.ELDER_SIGN, elder_signs),
+        (known_cards.DAGON, dagons),
+        (known_cards.OTHER_CARD, others - dagons),
+        (known_cards.STARGATE, stargates),
+        (known_cards.OTHER_EVENT, events - stargates),
     )
-    optional = (named_cards.DAGON, named_cards.STARGATE)
+    optional = (known_cards.DAGON, known_cards.STARGATE)
     cards = (
         replace(card, copies=copies, names={}) for card, copies in counts if copies or card not in optional
     )

@@ -1,1 +1,1 @@
-"""Pages, the live stream and the HTTP API."""
+"""The app factory, its guards and its errors."""

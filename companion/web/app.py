@@ -1,6 +1,9 @@
 """The app factory."""
 
-from functools import lru_cache, partial
+import pkgutil
+from collections.abc import Callable
+from functools import lru_cache
+from importlib import import_module
 
 from flask import Flask, request
 from jinja2 import Environment, StrictUndefined
@@ -11,61 +14,39 @@ from companion.resources import TEMPLATES
 from companion.tables.codes import spaced_code
 from companion.tables.presets import is_practice
 from companion.tables.service import Tables
-from companion.web import (
-    api,
-    assets,
-    decks,
-    errors,
-    guards,
-    history,
-    live,
-    lobby,
-    lookup,
-    notes,
-    play,
-    settings,
-    sheets,
-    start,
-)
-from companion.web.audience import Audiences
-from companion.web.buttons import value_of
-from companion.web.chances import defence_chance, percent
-from companion.web.context import Hosting, Shared
-from companion.web.language import LANGUAGES, _, card_name, current_language, face_name, ngettext
+from companion.views.buttons import value_of
+from companion.views.chances import defence_chance, percent
+from companion.views.language import LANGUAGES, _, card_name, current_language, face_name, ngettext
+from companion.web import errors, guards, routes
+from companion.web.context import Broadcaster, Hosting, NoBroadcaster, Shared
 from companion.web.pages import htmx
-from companion.web.screen import Screen
+from companion.web.routes import assets
 
 
-def create_app(tables: Tables, hosting: Hosting) -> Flask:
+def create_app(
+    tables: Tables,
+    hosting: Hosting,
+    broadcaster: Broadcaster | None = None,
+    base_urls: Callable[[], list[str]] | None = None,
+) -> Flask:
+    """A server hands in the last two. Without them the app has no live updates, and one address."""
     app = Flask(__name__, template_folder=TEMPLATES, static_folder=None)
     app.debug = False
     app.config["MAX_CONTENT_LENGTH"] = app.config["MAX_FORM_MEMORY_SIZE"] = guards.MAX_REQUEST_BYTES
     _set_up_templates(app.jinja_env)
     htmx.init_app(app)
 
-    audiences = Audiences(partial(Screen, app.jinja_env))
-    tables.on_change, tables.on_outside_change = audiences.tell, audiences.dismiss_all
-    app.extensions["companion"] = Shared(tables, audiences, hosting)
+    broadcaster = broadcaster or NoBroadcaster()
+    tables.on_change, tables.on_outside_change = broadcaster.tell, broadcaster.dismiss_all
+    own_url = hosting.public_url or f"http://127.0.0.1:{hosting.port}"
+    app.extensions["companion"] = Shared(tables, hosting, broadcaster, base_urls or (lambda: [own_url]))
 
     app.before_request(_choose_language)
     app.before_request(guards.check_request)
     app.after_request(guards.finish_response)
-    for module in (
-        errors,
-        assets,
-        api,
-        start,
-        lobby,
-        settings,
-        decks,
-        play,
-        sheets,
-        notes,
-        lookup,
-        history,
-        live,
-    ):
-        app.register_blueprint(module.blueprint)
+    app.register_blueprint(errors.blueprint)
+    for area in pkgutil.iter_modules(routes.__path__):
+        app.register_blueprint(import_module(f"{routes.__name__}.{area.name}").blueprint)
     return app
 
 

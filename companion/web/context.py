@@ -1,15 +1,16 @@
-"""What the views of one app share."""
+"""What the routes of one app share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Protocol, cast
 
-from flask import current_app
+from flask import Response, current_app
 
-from companion.tables.service import Tables
+from companion.tables.service import LiveTable, Tables
 from companion.web.limits import CodeGuessing, RateLimit
 
 if TYPE_CHECKING:
-    from companion.web.audience import Audiences
+    from companion.web.visitor import Visit
 
 NEW_TABLES_AN_HOUR = 2000
 
@@ -21,11 +22,38 @@ class Hosting:
     public_url: str | None = None
 
 
+class Broadcaster(Protocol):
+    """Tells the open screens of a table when it changes."""
+
+    @property
+    def streams(self) -> int: ...
+    def listen(self, here: "Visit") -> Response: ...
+    def tell(self, live: LiveTable) -> None: ...
+    def dismiss_all(self) -> None: ...
+
+
+class NoBroadcaster:
+    """For an app with no other screens to tell."""
+
+    streams = 0
+
+    def listen(self, here: "Visit") -> Response:
+        return Response(status=204)  # Tells an EventSource not to try again.
+
+    def tell(self, live: LiveTable) -> None:
+        pass
+
+    def dismiss_all(self) -> None:
+        pass
+
+
 @dataclass
 class Shared:
     tables: Tables
-    audiences: "Audiences"
     hosting: Hosting
+    broadcaster: Broadcaster
+    base_urls: Callable[[], list[str]]
+    """Where phones can reach the app, best first."""
     guessing: CodeGuessing = field(default_factory=CodeGuessing)
     new_tables: RateLimit = field(default_factory=lambda: RateLimit(NEW_TABLES_AN_HOUR, 3600))
 

@@ -7,8 +7,8 @@ from flask import Blueprint, Response, request
 from werkzeug.exceptions import HTTPException
 
 from companion.engine.refusal import Refusal
+from companion.views.language import _, sentence
 from companion.web.guards import MAX_REQUEST_BYTES
-from companion.web.language import _, sentence
 from companion.web.pages import as_notice, notice_html
 
 blueprint = Blueprint("errors", __name__)

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 from flask import Response, abort, request
 
 from companion.engine.refusal import Refusal
-from companion.web.addresses import is_local_name
 from companion.web.context import shared
+from companion.web.host_names import is_local_name
 
 MAX_REQUEST_BYTES = 4_000_000
 WORTH_COMPRESSING = 1000

@@ -6,14 +6,14 @@ from typing import Any
 
 from companion.engine.cards import Card, Face
 from companion.engine.game import Game
+from companion.engine.known_cards import folded, known_card
 from companion.engine.moves import Move
-from companion.engine.named_cards import folded, named_card
 from companion.engine.refusal import Refusal, malformed
 from companion.engine.state import State
 from companion.formats.json_text import as_list, as_object, parse_json
 from companion.formats.record import move_from_json
 from companion.tables.deck_edits import card_named
-from companion.web.language import _, card_name
+from companion.views.language import _, card_name
 from companion.web.pages import typed_number
 
 MOVES_IN_ONE_TAP = 3
@@ -50,7 +50,7 @@ def _named(move: dict[str, Any], typed: str, game: Game) -> dict[str, str | None
     """A name that the game already knows, however it is spelt, means that card."""
     if not typed:
         raise malformed("Type the card’s name first.")
-    known = named_card(typed)
+    known = known_card(typed)
     wanted = folded(known.name if known else typed)
     if move.get("type") != "resolve" and (card := card_named(game.setup.deck, typed)):
         return {"card": card.id, "label": None}

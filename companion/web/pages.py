@@ -11,8 +11,8 @@ from flask_htmx import HTMX
 from markupsafe import Markup
 
 from companion.engine.refusal import malformed
-from companion.formats.json_text import shown
-from companion.web.audience import situation
+from companion.formats.json_text import parse_json, shown
+from companion.views.situation import situation
 from companion.web.visitor import Visit
 
 htmx = HTMX()
@@ -45,7 +45,8 @@ def _same_place(current: str, url: str) -> bool:
 
 
 def sheet_html(template: str, visit: Visit, **values: Any) -> Markup:
-    return Markup(render_template(f"sheets/{template}.html", visit=visit, sheet_name=template, **values))
+    name = template.rpartition("/")[2]
+    return Markup(render_template(f"{template}.html", visit=visit, sheet_name=name, **values))
 
 
 def as_sheet(html: Markup) -> Response:
@@ -54,12 +55,14 @@ def as_sheet(html: Markup) -> Response:
 
 
 def notice_html(message: str, **values: Any) -> Markup:
-    return Markup(get_template_attribute("partials/notice.html", "notice")(message, **values))
+    return Markup(get_template_attribute("shared/notice.html", "notice")(message, **values))
 
 
 def as_notice(html: Markup, status: int, **values: Any) -> Response:
     """The page stays as it is, with whatever was typed into it."""
-    response = _aimed(html, "#notice", "innerHTML") if htmx else page("problem.html", notice=html, **values)
+    response = (
+        _aimed(html, "#notice", "innerHTML") if htmx else page("shared/problem.html", notice=html, **values)
+    )
     response.status_code = status
     return response
 
@@ -83,3 +86,9 @@ def typed_number(text: str | None, what: str, *, default: int | None = None) -> 
     if not (text.isascii() and text.isdigit() and len(text) < 7):
         raise malformed("{what}: type a whole number, not {value}.", what=what, value=shown(text))
     return int(text)
+
+
+def uploaded_record() -> object:
+    if not (upload := request.files.get("record")):
+        raise malformed("Choose a file first.")
+    return parse_json(upload.read())

@@ -7,14 +7,14 @@ from urllib.parse import urlsplit
 import qrcode
 from flask import request
 
-from companion.web.addresses import base_urls, is_loopback
 from companion.web.context import shared
+from companion.web.host_names import is_loopback
 
 
 def table_urls(code: str) -> list[str]:
     """Best first. An address that has just worked from another device leads."""
     hosting = shared().hosting
-    bases = base_urls(hosting.host, hosting.port, hosting.public_url)
+    bases = shared().base_urls()
     used = f"http://{request.host}"
     if request.host and not hosting.public_url and not is_loopback(_host_of(used)):
         own, visitor = [_host_of(base) for base in bases], request.remote_addr or ""

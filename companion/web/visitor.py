@@ -9,8 +9,8 @@ from companion.engine.refusal import Refusal
 from companion.store.model import Claim, Seat, Table
 from companion.tables.codes import hashed, is_secret, new_secret, plain_code
 from companion.tables.service import LiveTable
-from companion.web.addresses import is_loopback
 from companion.web.context import shared
+from companion.web.host_names import is_loopback
 
 COOKIE = "phone"
 COOKIE_SECONDS = 400 * 24 * 3600

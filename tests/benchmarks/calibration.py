@@ -9,15 +9,15 @@ from dataclasses import dataclass, field
 from math import sqrt
 from pathlib import Path
 
-from companion.engine.belief import belief_after
 from companion.engine.game import play
-from companion.engine.odds import odds_of
+from companion.engine.odds.belief import belief_after
+from companion.engine.odds.chances import odds_of
 from companion.formats.record import move_from_json, replay
 from tests.benchmarks.calibration_plot import plot
 from tests.simulated_table import EVERY_RULE_OPTION, STYLES, SimulatedTable, made_up_deck
 
 HELD_OUT = "careless"
-# The constants in companion/engine/choices.py were chosen on the other two styles, with seeds below this.
+# The constants in odds/sign_weights.py were chosen on the other two styles, with seeds below this.
 FIRST_SEED = 1_000_000
 PLOT = Path(__file__).parents[2] / "docs" / "calibration.svg"
 

@@ -10,8 +10,8 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from companion.engine.named_cards import COUNTERSPELL, ELDER_SIGN, OTHER_CARD, OTHER_EVENT, STARGATE
-from companion.web.language import _, card_name, ngettext, speaking
+from companion.engine.known_cards import COUNTERSPELL, ELDER_SIGN, OTHER_CARD, OTHER_EVENT, STARGATE
+from companion.views.language import _, card_name, ngettext, speaking
 
 # Not localhost, where browsers switch on features that phones lack over plain HTTP.
 HOST = "table.lan"

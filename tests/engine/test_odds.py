@@ -4,8 +4,8 @@ from math import comb
 import pytest
 from pytest import approx
 
-from companion.engine.odds import odds_of
-from companion.engine.whereabouts import MAX_STRAYS
+from companion.engine.odds.card_locations import MAX_STRAYS
+from companion.engine.odds.chances import odds_of
 from tests.benchmarks.calibration import HELD_OUT, measure
 from tests.engine.support import (
     DECK_SIZE,

@@ -5,12 +5,12 @@ from contextlib import suppress
 
 import pytest
 
-from companion.engine.belief import hand_cards_recounted
 from companion.engine.cards import Face
-from companion.engine.notes import check_note, new_note, private_view
-from companion.engine.odds import odds_of
+from companion.engine.odds.belief import hand_cards_recounted
+from companion.engine.odds.chances import odds_of
+from companion.engine.private.notes import check_note, new_note, private_view
+from companion.engine.referee import allows
 from companion.engine.refusal import Refusal
-from companion.engine.rules import allows
 from tests.engine.support import (
     CARDS,
     SPELL,

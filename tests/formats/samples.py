@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from companion.engine.cards import EFFECTS, MAX_COPIES, MAX_NAME, MAX_TEXT, SINGLE_KINDS, Card, Deck
-from companion.engine.named_cards import COUNTERSPELL, CTHULHU, DAGON, ELDER_SIGN, NAMED_CARDS, STARGATE
+from companion.engine.known_cards import COUNTERSPELL, CTHULHU, DAGON, ELDER_SIGN, KNOWN_CARDS, STARGATE
 from companion.engine.refusal import Refusal
-from companion.formats.deck_checks import comparable
+from companion.formats.decks.checks import comparable
 
 ROWS = [
     ["name", "kind", "copies", "star"],
@@ -66,7 +66,7 @@ AWKWARD = [
     "=1+1", "+2", "-", "@home", "'", "'=1", "''@", "'Tis", "007", "1/2", "Total", "Summe: 45", "# one", "```",
     'a "b", c; d', '"', "a;=1", "a  b", "a\xa0b", "e\u0301", "name", "sep=;", "{", "Ω|", "TRUE", "\ufeffa",
 ]  # fmt: skip
-USUAL = [name for card in NAMED_CARDS for name in (card.name, *card.names.values())]
+USUAL = [name for card in KNOWN_CARDS for name in (card.name, *card.names.values())]
 
 
 def texts(most):

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.engine.cards import MAX_NAME
-from companion.formats.card_ids import new_card_id
+from companion.formats.decks.card_ids import new_card_id
 from tests.formats.samples import examples
 
 

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from companion.formats.deck_file import read_deck, write_csv
-from companion.formats.deck_words import EFFECT_WORDS, FLAG_WORDS, HEADINGS, KIND_WORDS, word
+from companion.formats.decks.files import read_deck, write_csv
+from companion.formats.decks.words import EFFECT_WORDS, FLAG_WORDS, HEADINGS, KIND_WORDS, word
 from tests.formats.samples import refusal_of
 
 PAGE = (Path(__file__).parents[2] / "docs" / "deck-format.md").read_text(encoding="utf-8")

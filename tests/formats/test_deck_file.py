@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from companion.engine.cards import MAX_NAME, Card, Deck, checked_deck
 from companion.engine.refusal import Refusal
-from companion.formats.deck_file import read_deck, write_csv, write_json
-from companion.formats.deck_json import deck_to_json
+from companion.formats.decks.files import read_deck, write_csv, write_json
+from companion.formats.decks.json_deck import deck_to_json
 from tests.formats.samples import AWKWARD, CSV, DECK, assert_fit_to_show, decks, examples, with_cards
 
 

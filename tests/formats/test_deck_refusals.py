@@ -5,8 +5,8 @@ import json
 import pytest
 
 from companion.engine.cards import MAX_KINDS
-from companion.formats.csv_table import MAX_LINES
-from companion.formats.deck_file import MAX_BYTES, read_deck, write_json
+from companion.formats.decks.csv_table import MAX_LINES
+from companion.formats.decks.files import MAX_BYTES, read_deck, write_json
 from tests.formats.samples import CSV, DECK, refusal_of
 
 JSON = write_json(DECK).decode()

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from companion.engine.moves import MoveType
 from companion.engine.refusal import Refusal
 from companion.engine.setup import Rules
-from companion.formats.deck_json import deck_to_json
+from companion.formats.decks.json_deck import deck_to_json
 from companion.formats.json_text import parse_json
 from companion.formats.record import MOVE_FIELDS, move_from_json, record_to_json, replay
 from tests.formats.samples import DECK, JSON_VALUES, assert_fit_to_show, examples, refusal_of

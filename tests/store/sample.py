@@ -10,7 +10,7 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from companion.engine.notes import private_view
+from companion.engine.private.notes import private_view
 from companion.store import backups, schema
 from tests.engine.support import correct, record, repair, varied_table
 from tests.web.support import Host, Phone

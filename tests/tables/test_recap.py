@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from companion.engine.cards import Card
-from companion.engine.odds import odds_of
+from companion.engine.odds.chances import odds_of
 from companion.tables.deck_edits import with_learned_cards, without_card
 from companion.tables.learning import cards_to_learn
 from companion.tables.recap import recap_of, standings

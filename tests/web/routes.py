@@ -2,9 +2,9 @@
 
 import re
 
-from companion.web.sheets import _SHEETS
+from companion.web.routes.sheets import _SHEETS
 
-_VALUES = {"number": ["1"], "name": [*_SHEETS, "why"]}
+_VALUES = {"number": ["1"], "name": [*_SHEETS]}
 
 
 def paths(app, code, method):

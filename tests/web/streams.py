@@ -5,7 +5,7 @@ import socket
 
 import gevent
 
-from companion.web.connections import HAND_OVER
+from companion.server.connections import HAND_OVER
 
 
 class Stream:

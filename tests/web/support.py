@@ -16,8 +16,8 @@ from html.parser import HTMLParser
 
 from jinja2 import BytecodeCache
 
+from companion.server.serving import served_app
 from companion.tables.service import Tables
-from companion.web.app import create_app
 from companion.web.context import Hosting
 from tests.engine.support import as_json, record
 
@@ -211,7 +211,7 @@ class Host:
 
     def start(self):
         self.tables = Tables(self.database)
-        self.app = create_app(self.tables, self.hosting)
+        self.app = served_app(self.tables, self.hosting)
         self.app.jinja_env.bytecode_cache = _COMPILED
 
     def close(self):

@@ -8,7 +8,7 @@ import pytest
 import zxingcpp
 from PIL import Image
 
-from companion.web import addresses
+from companion.server import addresses
 from companion.web.context import Hosting
 from tests.web.support import Host
 

@@ -8,8 +8,8 @@ import gevent
 import gevent.socket
 import pytest
 
-from companion.web import connections
-from companion.web.server import listen
+from companion.server import connections
+from companion.server.serving import listen
 
 REQUEST = b"POST /%d HTTP/1.1\r\nHost: here\r\nContent-Length: 3\r\n\r\nabc"
 

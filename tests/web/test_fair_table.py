@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from companion.web.chances import defence_chance, percent
+from companion.views.chances import defence_chance, percent
 from tests.serving import Server
 from tests.web.looking import everything, note
 from tests.web.served import ServedHost

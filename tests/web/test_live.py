@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from companion.web.audience import STREAMS_PER_STRANGER, STREAMS_PER_TABLE
+from companion.server.broadcaster import STREAMS_PER_STRANGER, STREAMS_PER_TABLE
 from tests.engine.support import record
 from tests.serving import Server, call, wait_until
 

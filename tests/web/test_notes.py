@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.tables.notes import MAX_NOTED_TOP
+from companion.tables.note_keeping import MAX_NOTED_TOP
 from tests.web.looking import note
 
 DROPPED = "so it was dropped"

@@ -177,7 +177,7 @@ def test_a_practice_table_starts_with_made_up_players(host):
 
 
 def test_a_fault_in_the_app_is_logged_without_the_tables_code(table, monkeypatch, caplog):
-    monkeypatch.setattr("companion.web.lookup.piles_values", lambda game: 1 / 0)
+    monkeypatch.setattr("companion.web.routes.piles.piles_values", lambda game: 1 / 0)
     assert table.creator.open("/piles").status == 500
     assert "ZeroDivisionError" in caplog.text
     assert table.code not in caplog.text

@@ -5,8 +5,8 @@ import pytest
 from jinja2 import Environment, nodes
 
 from companion.resources import TEMPLATES
-from companion.web.chances import percent
-from companion.web.language import ngettext, speaking
+from companion.views.chances import percent
+from companion.views.language import ngettext, speaking
 from tests import messages
 
 each_language = pytest.mark.parametrize("language", messages.TRANSLATED)

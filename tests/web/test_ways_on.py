@@ -9,8 +9,8 @@ from companion.engine.game import play
 from companion.engine.refusal import Refusal
 from companion.formats.record import move_from_json
 from companion.store.queries import StoredGame
-from companion.web.buttons import DRIFT_CODES
-from companion.web.ways_on import ways_on
+from companion.views.buttons import DRIFT_CODES
+from companion.views.recovery_options import recovery_options
 from tests.engine.support import DECK_SIZE, SIGN, SPELL, correct, game_after, move, repair, then
 from tests.web.support import HTMX
 
@@ -80,7 +80,7 @@ def test_every_refusal_by_the_counts_offers_a_repair_that_works_in_every_phase()
             except Refusal as refusal:
                 if refusal.code in DRIFT_CODES:
                     seen.add((refusal.code, game.state.phase))
-                    buttons = ways_on(StoredGame(0, None, game), [tried], refusal, "").buttons
+                    buttons = recovery_options(StoredGame(0, None, game), [tried], refusal, "").buttons
                     assert buttons, (seed, tried, str(refusal))
                     assert then(game, *json.loads(buttons[0].value)).head.move == tried
     assert seen >= {(code, phase) for code in DRIFT_CODES for phase in ("turn", "cthulhu", "event")}

@@ -6,7 +6,7 @@ import platform
 import sys
 import traceback
 
-from companion.web.server import allow_many_streams
+from companion.server.serving import allow_many_streams
 from tests.benchmarks.speed import peer
 from tests.benchmarks.speed.report import HEADING, Line
 from tests.benchmarks.speed.rows import NEED_THE_PEER, ROWS

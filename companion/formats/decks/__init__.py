@@ -1,0 +1,1 @@
+"""Deck files: lists, spreadsheets and JSON."""

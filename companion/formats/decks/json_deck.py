@@ -1,0 +1,100 @@
+"""The record's `deck` object."""
+
+import re
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+import msgspec
+
+from companion.engine.cards import EFFECTS, KINDS, MAX_KINDS, MAX_NAME, MAX_TEXT, Card, Deck, checked_deck
+from companion.engine.known_cards import known_card
+from companion.engine.refusal import malformed
+from companion.formats.json_places import JsonPath
+from companion.formats.json_text import as_choice, as_flag, as_integer, as_list, as_object, as_text, shown
+
+MAX_LANGUAGES = 10
+LANGUAGE_CODE = re.compile("[a-z]{2,3}(?:[-_][A-Za-z0-9]{2,4})?")
+
+Locator = Callable[[JsonPath], AbstractContextManager[None]]
+"""Gives a context that tells, in any refusal raised inside it, where this value stands in the file."""
+
+
+def deck_from_json(value: object) -> Deck:
+    return checked_deck(listed_deck(value, lambda path: nullcontext()))
+
+
+def listed_deck(value: object, at: Locator) -> Deck:
+    """Checks each value, but not yet that the cards make a box."""
+    with at(()):
+        fields = as_object(value, "deck", ("name", "cards"))
+    with at(("name",)):
+        name = as_text(fields.get("name", ""), "name", MAX_NAME, may_be_empty=True).strip()
+    with at(("cards",)):
+        entries = as_list(fields.get("cards"), "cards", MAX_KINDS)
+    cards = tuple(_card(entry, at, ("cards", index)) for index, entry in enumerate(entries))
+    with at(("cards",)):
+        check_languages({language for card in cards for language in card.names})
+    return Deck(name, cards)
+
+
+def check_languages(languages: set[str]) -> None:
+    if len(languages) > MAX_LANGUAGES:
+        raise malformed("A deck can have names in at most {most} languages.", most=MAX_LANGUAGES)
+
+
+def _card(value: object, at: Locator, path: JsonPath) -> Card:
+    with at(path):
+        given = as_object(value, "card", Card.__struct_fields__)
+    fields: dict[str, Any] = {}
+    for field in Card.__struct_fields__:
+        if field in ("id", "kind", "name", "copies") or given.get(field) is not None:
+            with at((*path, field)):
+                fields[field] = _card_field(field, given.get(field))
+    fields.setdefault("catch_all", _is_named_like_a_catch_all(fields["name"]))
+    return Card(**fields)
+
+
+def _card_field(field: str, value: object) -> object:
+    match field:
+        case "id":
+            return as_text(value, field, MAX_NAME)
+        case "name":
+            return as_text(value, field, MAX_NAME).strip()
+        case "kind":
+            return as_choice(value, field, KINDS)
+        case "copies":
+            return as_integer(value, field)
+        case "effect":
+            return as_choice(value, field, EFFECTS)
+        case "text":
+            return as_text(value, field, MAX_TEXT, may_be_empty=True).strip()
+        case "names":
+            names = as_object(value, field)
+            return {_language(code): as_text(name, field, MAX_NAME).strip() for code, name in names.items()}
+    return as_flag(value, field)
+
+
+def _language(code: str) -> str:
+    if not LANGUAGE_CODE.fullmatch(code):
+        raise malformed("{value} is not a language code such as “fr”.", value=shown(code))
+    return code
+
+
+def _is_named_like_a_catch_all(name: str) -> bool:
+    known = known_card(name)
+    return known is not None and known.catch_all
+
+
+def deck_to_json(deck: Deck) -> dict[str, Any]:
+    return {"name": deck.name, "cards": [_card_to_json(card) for card in deck.cards]}
+
+
+def _card_to_json(card: Card) -> dict[str, Any]:
+    fields: dict[str, Any] = msgspec.to_builtins(card)
+    if card.names:
+        fields["names"] = dict(sorted(card.names.items()))
+    # The reader would otherwise go by the name.
+    if _is_named_like_a_catch_all(card.name):
+        fields["catch_all"] = card.catch_all
+    return fields

@@ -1,0 +1,1 @@
+"""What a screen shows and says, with no Flask and no gevent."""

@@ -1,0 +1,153 @@
+"""A table's deck: editing it, learning from a game, import and export."""
+
+import json
+import re
+from collections.abc import Callable
+from typing import Any
+
+from flask import Blueprint, Response, request
+from msgspec.structs import replace
+
+from companion.engine.cards import EFFECTS, MAX_KINDS, MAX_NAME, MAX_TEXT, SINGLE_KINDS, Card, Deck
+from companion.engine.refusal import malformed
+from companion.formats.decks.files import read_deck, write_csv, write_json
+from companion.formats.decks.json_deck import deck_from_json, deck_to_json
+from companion.formats.json_text import as_choice, as_object, as_text, parse_json
+from companion.tables import deck_edits
+from companion.tables.learning import latest_lessons, with_answer
+from companion.views.language import LANGUAGES, current_language
+from companion.web.context import shared
+from companion.web.pages import download, go_to, page, typed_number
+from companion.web.visitor import Visit, member_visit, visit
+
+blueprint = Blueprint("decks", __name__)
+
+
+def _edit(here: Visit, edit: Callable[[Deck], Deck]) -> Response:
+    shared().tables.change(
+        here.code, here.phone, lambda live: replace(live.table, deck=edit(live.table.deck))
+    )
+    return go_to(f"{here.home}/deck")
+
+
+def _line(field: str, most: int) -> str:
+    # No-break spaces stay: French needs them.
+    text = re.sub("[ \t\r\n]+", " ", request.form.get(field, "")).strip()
+    return as_text(text, field, most, may_be_empty=True)
+
+
+def _typed_card(prefix: str = "") -> Card:
+    form = request.form
+    if not (name := _line(f"{prefix}name", MAX_NAME)):
+        raise malformed("Type the card’s name first.")
+    effect = form.get(f"{prefix}effect")
+    return Card(
+        id="",
+        kind=as_choice(form.get(f"{prefix}kind", "action"), "kind", ("action", "event")),
+        name=name,
+        copies=typed_number(form.get(f"{prefix}copies"), name),
+        star=f"{prefix}star" in form,
+        effect=as_choice(effect, "effect", EFFECTS) if effect else None,
+        text=_line(f"{prefix}text", MAX_TEXT),
+    )
+
+
+@blueprint.get("/t/<code>/deck")
+def deck(code: str) -> Response:
+    here = visit(code)
+    return page("decks/deck.html", here, lessons=latest_lessons(shared().tables, here.live))
+
+
+@blueprint.post("/t/<code>/deck")
+def change_deck(code: str) -> Response:
+    here, form = member_visit(code), request.form.to_dict()
+    if card_id := form.get("more") or form.get("fewer"):
+        return _edit(
+            here, lambda deck: deck_edits.with_more_copies(deck, card_id, 1 if "more" in form else -1)
+        )
+    if "remove" in form:
+        return _edit(here, lambda deck: deck_edits.without_card(deck, form["remove"]))
+    if "deck_name" in form:
+        return _edit(here, lambda deck: Deck(_line("deck_name", MAX_NAME), deck.cards))
+    card = _typed_card()
+    return _edit(here, lambda deck: deck_edits.with_new_card(deck, card, from_catch_all="counted" in form))
+
+
+@blueprint.get("/t/<code>/deck/card")
+def card(code: str) -> Response:
+    here = member_visit(code)
+    found = here.table.deck.by_id.get(request.args.get("id", ""))
+    if found is None:
+        return go_to(f"{here.home}/deck")
+    was = json.dumps(deck_edits.editable_fields(found))
+    return page("decks/card.html", here, card=found, was=was, fixed=found.kind in SINGLE_KINDS)
+
+
+@blueprint.post("/t/<code>/deck/card")
+def change_card(code: str) -> Response:
+    here, form = member_visit(code), request.form
+    was = as_object(parse_json(form.get("was", "")), "was")
+    typed: dict[str, Any] = deck_edits.editable_fields(_typed_card())
+    typed |= {f"name:{language}": _line(f"name:{language}", MAX_NAME) or None for language in LANGUAGES}
+    if "kind" not in form:  # Cthulhu and the defences have no such fields.
+        typed = {field: value for field, value in typed.items() if field not in ("kind", "star", "effect")}
+    return _edit(here, lambda deck: deck_edits.with_edited_card(deck, form.get("id", ""), was, typed))
+
+
+@blueprint.get("/t/<code>/deck/learn")
+def learn(code: str) -> Response:
+    here = member_visit(code)
+    lessons = latest_lessons(shared().tables, here.live)
+    return page("decks/learn.html", here, lessons=lessons) if lessons else go_to(here.home)
+
+
+@blueprint.post("/t/<code>/deck/learn")
+def accept_named_cards(code: str) -> Response:
+    here = member_visit(code)
+    cards = [_typed_card(f"{row}-") for row in range(MAX_KINDS) if f"{row}-name" in request.form]
+    offered = {value for name, value in request.form.items() if name.endswith("-offered")}
+    corrected, tables = request.form.getlist("corrected"), shared().tables
+    tables.change(
+        here.code,
+        here.phone,
+        lambda live: with_answer(live.table, latest_lessons(tables, live), offered, cards, corrected),
+    )
+    return go_to(here.home)
+
+
+@blueprint.get("/t/<code>/deck.<any(csv, json):ending>")
+def export_deck(code: str, ending: str) -> Response:
+    deck = visit(code).table.deck
+    if ending == "csv":
+        separator = "," if current_language.get() == "en" else ";"
+        return download(write_csv(deck, separator), "deck.csv", "text/csv")
+    return download(write_json(deck), "deck.json", "application/json")
+
+
+@blueprint.get("/t/<code>/deck/import")
+def import_form(code: str) -> Response:
+    return page("decks/import.html", member_visit(code), preview=None, pasted="")
+
+
+@blueprint.post("/t/<code>/deck/import")
+def import_deck(code: str) -> Response:
+    here, form = member_visit(code), request.form
+    if "previewed" not in form:
+        return _preview(here)
+    previewed = deck_from_json(parse_json(form["previewed"]))
+    return _edit(here, lambda deck: deck_edits.with_imported(deck, previewed, form.get("replaces", "")))
+
+
+def _preview(here: Visit) -> Response:
+    upload, pasted = request.files.get("file"), request.form.get("text", "")
+    if bool(upload) == bool(pasted.strip()):
+        raise malformed("Either choose a file or paste a list.")
+    deck = read_deck(upload.read() if upload else pasted)
+    return page(
+        "decks/import.html",
+        here,
+        preview=deck,
+        pasted=pasted,
+        previewed=json.dumps(deck_to_json(deck), ensure_ascii=False),
+        replaces=deck_edits.fingerprint(here.table.deck),
+    )

@@ -1,0 +1,73 @@
+"""The front page: open a table, or find one."""
+
+from flask import Blueprint, Response, request
+
+from companion.engine.cards import Deck
+from companion.engine.setup import MIN_PLAYERS, Rules, deal
+from companion.tables.codes import plain_code
+from companion.tables.games import table_from_record
+from companion.tables.presets import counted_deck, practice_deck, rule_sheets
+from companion.views.language import LANGUAGES, _, current_language
+from companion.web.context import shared
+from companion.web.pages import go_to, page, typed_number, uploaded_record
+from companion.web.visitor import count_new_table, own_tables, phone_or_new, set_cookie, visit
+
+blueprint = Blueprint("front", __name__)
+
+
+@blueprint.get("/")
+def front() -> Response:
+    phone_or_new()  # Before the first post, or a double tap would come from two new phones.
+    return page("front/front.html", own_tables=own_tables())
+
+
+@blueprint.get("/new")
+def count_the_box() -> Response:
+    return page("front/count_box.html")
+
+
+def _counted() -> Deck:
+    form = request.form
+    deck = counted_deck(
+        elder_signs=typed_number(form.get("elder_signs"), _("Elder Signs")),
+        counterspells=typed_number(form.get("counterspells"), _("Counterspells")),
+        events=typed_number(form.get("events"), _("Events")),
+        others=typed_number(form.get("others"), _("All other cards")),
+        dagons=typed_number(form.get("dagons"), "Dagon", default=0),
+        stargates=typed_number(form.get("stargates"), _("Stargate"), default=0),
+    )
+    deal(deck, Rules(), MIN_PLAYERS)
+    return deck
+
+
+@blueprint.post("/new")
+def open_table() -> Response:
+    if "practice" in request.form:
+        deck = practice_deck()
+    elif "deck_of" in request.form:
+        deck = visit(plain_code(request.form["deck_of"])).table.deck
+    else:
+        deck = _counted()
+    count_new_table()
+    rules = rule_sheets().get(current_language.get(), Rules())
+    with shared().tables.creating(phone_or_new(), deck, rules) as live:
+        pass
+    return go_to(f"/t/{live.table.code}")
+
+
+@blueprint.post("/import")
+def open_table_from_record() -> Response:
+    count_new_table()
+    return go_to(f"/t/{table_from_record(shared().tables, phone_or_new(), uploaded_record()).table.code}")
+
+
+@blueprint.get("/join")
+def join() -> Response:
+    return go_to(visit(request.args.get("code", "")).home)
+
+
+@blueprint.post("/language")
+def choose_language() -> Response:
+    code = plain_code(request.form.get("table", ""))[:20]
+    response, language = go_to(f"/t/{code}" if code else "/"), request.form.get("language", "")
+    return set_cookie(response, "language", language) if language in LANGUAGES else response

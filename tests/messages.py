@@ -1,10 +1,11 @@
-"""Brings data/translations up to date with the source: python -m tests.messages"""
+"""Brings data/languages up to date with the source: python -m tests.messages"""
 
-from babel.messages import Catalog, pofile
+import json
+
 from babel.messages.extract import extract_from_file
 
+from companion.languages import LANGUAGES
 from companion.resources import DATA, TEMPLATES
-from companion.views.language import LANGUAGES
 from tests.serving import ROOT
 
 KEYWORDS = {"_": None, "ngettext": (1, 2), "Refusal": (2,), "malformed": None}
@@ -23,30 +24,20 @@ def in_source():
     return list(dict.fromkeys(found))
 
 
-def catalog_file(language):
-    return DATA / "translations" / f"{language}.po"
+def key_of(message):
+    return message if isinstance(message, str) else message[0]
 
 
-def catalog(language):
-    with catalog_file(language).open("rb") as file:
-        return pofile.read_po(file)
-
-
-def update(language):
-    template, translated = Catalog(), catalog(language)
-    for message in in_source():
-        template.add(message)
-    translated.update(template, no_fuzzy_matching=True, update_creation_date=False)
-    with catalog_file(language).open("wb") as file:
-        pofile.write_po(file, translated, width=0, ignore_obsolete=True)
-    print(language, "lacks", sum(not translated_forms(message) for message in translated if message.id))
-
-
-def translated_forms(message):
-    forms = list(message.string) if message.pluralizable else [message.string]
-    return forms if all(forms) and not message.fuzzy else []
+def update(language, english):
+    """Drops the messages that the source has lost, and adds its new ones, empty."""
+    file = DATA / "languages" / f"{language}.json"
+    content = json.loads(file.read_text(encoding="utf-8"))
+    content["messages"] = {key: content["messages"].get(key, "") for key in sorted(map(key_of, english))}
+    file.write_text(json.dumps(content, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
+    print(language, "lacks", list(content["messages"].values()).count(""))
 
 
 if __name__ == "__main__":
+    found = in_source()
     for each in TRANSLATED:
-        update(each)
+        update(each, found)

@@ -1,34 +1,15 @@
-"""The language of the current request or live update, through gettext."""
+"""The language of the current request or live update."""
 
-import gettext
-import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
 
 from companion.engine.cards import Card, Deck, Face
 from companion.engine.known_cards import known_card, name_in
 from companion.engine.refusal import Refusal
-from companion.resources import DATA
-
-LANGUAGES = {"en": "English", "fr": "Français", "de": "Deutsch"}
+from companion.languages import LANGUAGES
 
 current_language: ContextVar[str] = ContextVar("language", default="en")
-
-
-@cache
-def _catalog(language: str) -> gettext.NullTranslations:
-    """Compiled on first use, so that no compiled copy can go stale."""
-    if language == "en":
-        return gettext.NullTranslations()
-    from babel.messages import mofile, pofile
-
-    compiled = io.BytesIO()
-    with (DATA / "translations" / f"{language}.po").open("rb") as source:
-        mofile.write_mo(compiled, pofile.read_po(source))
-    compiled.seek(0)
-    return gettext.GNUTranslations(compiled)
 
 
 @contextmanager
@@ -41,11 +22,12 @@ def speaking(language: str) -> Iterator[None]:
 
 
 def _(message: str, /, **values: object) -> str:
-    return _catalog(current_language.get()).gettext(message).format(**values)
+    return LANGUAGES[current_language.get()].translate(message).format(**values)
 
 
 def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
-    return _catalog(current_language.get()).ngettext(singular, plural, count).format(count=count, **values)
+    form = LANGUAGES[current_language.get()].translate_plural(singular, plural, count)
+    return form.format(count=count, **values)
 
 
 def card_name(card: Card) -> str:
@@ -60,7 +42,7 @@ def face_name(deck: Deck, face: Face) -> str:
 
 
 def sentence(refusal: Refusal) -> str:
-    translate = _catalog(current_language.get()).gettext
+    translate = LANGUAGES[current_language.get()].translate
     return refusal.sentence(
         translate, lambda value: card_name(value) if isinstance(value, Card) else str(value)
     )

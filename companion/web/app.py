@@ -10,17 +10,20 @@ from jinja2 import Environment, StrictUndefined
 from werkzeug.datastructures import LanguageAccept
 from werkzeug.http import parse_accept_header
 
+from companion.languages import LANGUAGES
 from companion.resources import TEMPLATES
 from companion.tables.codes import spaced_code
 from companion.tables.presets import is_practice
 from companion.tables.service import Tables
 from companion.views.buttons import value_of
 from companion.views.chances import defence_chance, percent
-from companion.views.language import LANGUAGES, _, card_name, current_language, face_name, ngettext
+from companion.views.language import _, card_name, current_language, face_name, ngettext
 from companion.web import errors, guards, routes
 from companion.web.context import Broadcaster, Hosting, NoBroadcaster, Shared
+from companion.web.icons import icon, icon_sprite
 from companion.web.pages import htmx
 from companion.web.routes import assets
+from companion.web.visitor import fill_in_table_code
 
 
 def create_app(
@@ -41,6 +44,7 @@ def create_app(
     own_url = hosting.public_url or f"http://127.0.0.1:{hosting.port}"
     app.extensions["companion"] = Shared(tables, hosting, broadcaster, base_urls or (lambda: [own_url]))
 
+    app.url_defaults(fill_in_table_code)
     app.before_request(_choose_language)
     app.before_request(guards.check_request)
     app.after_request(guards.finish_response)
@@ -57,7 +61,9 @@ def _set_up_templates(templates: Environment) -> None:
         _=_,
         ngettext=ngettext,
         language=current_language.get,
-        languages=LANGUAGES,
+        languages={code: language.name for code, language in LANGUAGES.items()},
+        icon=icon,
+        icon_sprite=icon_sprite,
         asset=assets.asset_url,
         card_name=card_name,
         face_name=face_name,

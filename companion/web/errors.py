@@ -36,6 +36,8 @@ def json_reply(value: object, status: int = 200) -> Response:
 def _reply(code: str, message: str, status: int) -> Response:
     if request.path.startswith("/api/"):
         response = json_reply({"error": {"code": code, "message": message}}, status)
+    elif code == "bad_host":  # A page would need addresses on that host.
+        response = Response(message, status, mimetype="text/plain")
     else:
         response = as_notice(notice_html(message), status)
     if status == 401:

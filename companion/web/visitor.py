@@ -2,8 +2,9 @@
 
 import ipaddress
 from dataclasses import dataclass
+from typing import Any
 
-from flask import Response, abort, after_this_request, redirect, request
+from flask import Response, abort, after_this_request, current_app, g, redirect, request, url_for
 
 from companion.engine.refusal import Refusal
 from companion.store.model import Claim, Seat, Table
@@ -83,7 +84,18 @@ def find_table(code: str, phone: str | None) -> LiveTable:
     if phone not in live.table.members and app.guessing.blocks(address, live.table.code):
         raise too_many
     app.guessing.note_right(address, live.table.code)
+    g.table_code = live.table.code
     return live
+
+
+def fill_in_table_code(endpoint: str, values: dict[str, Any]) -> None:
+    """`url_for` means the table that is being visited, unless it is given another."""
+    if (
+        "code" not in values
+        and "table_code" in g
+        and current_app.url_map.is_endpoint_expecting(endpoint, "code")
+    ):
+        values["code"] = g.table_code
 
 
 @dataclass(frozen=True)
@@ -101,7 +113,7 @@ class Visit:
 
     @property
     def home(self) -> str:
-        return f"/t/{self.code}"
+        return url_for("play.table", code=self.code)
 
     @property
     def is_member(self) -> bool:

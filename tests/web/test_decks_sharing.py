@@ -5,7 +5,8 @@ import pytest
 from companion.engine.cards import KINDS, Card, Deck
 from companion.engine.refusal import Refusal
 from companion.formats.decks.files import MAX_BYTES, read_deck, write_json
-from companion.views.language import LANGUAGES, sentence, speaking
+from companion.languages import LANGUAGES
+from companion.views.language import sentence, speaking
 from tests.formats.samples import CSV, DECK, ROWS, table
 
 RICH = Deck(

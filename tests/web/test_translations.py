@@ -4,6 +4,7 @@ from string import Formatter
 import pytest
 from jinja2 import Environment, nodes
 
+from companion.languages import LANGUAGES
 from companion.resources import TEMPLATES
 from companion.views.chances import percent
 from companion.views.language import ngettext, speaking
@@ -12,8 +13,8 @@ from tests import messages
 each_language = pytest.mark.parametrize("language", messages.TRANSLATED)
 
 
-def translations(language):
-    return [message for message in messages.catalog(language) if message.id]
+def forms(message):
+    return [message] if isinstance(message, str) else message
 
 
 def fields(text):
@@ -32,23 +33,23 @@ def english():
 @each_language
 def test_every_message_is_translated_and_no_translation_is_left_over(language, english):
     """`python -m tests.messages` adds and removes the entries."""
-    done = {message.id for message in translations(language) if messages.translated_forms(message)}
-    assert english - done == set()
-    assert {message.id for message in translations(language)} - english == set()
-    assert not messages.catalog(language).obsolete
+    done = {key for key, translation in LANGUAGES[language].messages.items() if translation}
+    wanted = set(map(messages.key_of, english))
+    assert wanted - done == set()
+    assert done - wanted == set()
 
 
 @each_language
-def test_a_translation_has_the_placeholders_of_its_message(language):
-    for message in translations(language):
-        originals = message.id if message.pluralizable else [message.id]
-        for original, form in zip(originals, messages.translated_forms(message), strict=False):
-            assert fields(form) == fields(original), form
+def test_a_translation_has_the_forms_and_placeholders_of_its_message(language, english):
+    for message in english:
+        if translation := LANGUAGES[language].messages.get(messages.key_of(message)):
+            assert isinstance(translation, str) == isinstance(message, str), message
+            assert list(map(fields, forms(translation))) == list(map(fields, forms(message))), message
 
 
 def test_french_punctuation_never_starts_a_line():
-    for message in translations("fr"):
-        assert not re.search(" [?!:;»%]|« ", "".join(messages.translated_forms(message))), message.id
+    for message, translation in LANGUAGES["fr"].messages.items():
+        assert not re.search(" [?!:;»%]|« ", "".join(forms(translation))), message
 
 
 @pytest.mark.parametrize(

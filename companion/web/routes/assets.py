@@ -3,9 +3,10 @@
 import gzip
 import hashlib
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, abort, request, url_for
 
 from companion.resources import STATIC
 
@@ -17,6 +18,7 @@ _TYPES = {
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
     ".png": "image/png",
+    ".woff2": "font/woff2",
     ".txt": "text/plain",
     ".webmanifest": "application/manifest+json",
 }
@@ -31,19 +33,26 @@ class Asset(NamedTuple):
 
 @cache
 def _assets() -> dict[str, Asset]:
-    found = {}
-    for path in STATIC.rglob("*"):
-        if path.suffix in _TYPES:
-            data = path.read_bytes()
-            asset = Asset(
-                _TYPES[path.suffix], data, gzip.compress(data), hashlib.sha256(data).hexdigest()[:8]
-            )
-            found[path.relative_to(STATIC).as_posix()] = asset
-    return found
+    files = {
+        path.relative_to(STATIC).as_posix(): path.read_bytes()
+        for path in sorted(STATIC.rglob("*"))
+        if path.suffix in _TYPES
+    }
+    # One request brings the styles of every area, with the base first.
+    styles = sorted(
+        (name for name in files if name.startswith("css/")), key=lambda name: name != "css/base.css"
+    )
+    files["style.css"] = b"".join(map(files.pop, styles))
+    return {
+        name: Asset(
+            _TYPES[Path(name).suffix], data, gzip.compress(data), hashlib.sha256(data).hexdigest()[:8]
+        )
+        for name, data in files.items()
+    }
 
 
 def asset_url(name: str) -> str:
-    return f"/static/{name}?v={_assets()[name].fingerprint}"
+    return url_for("assets.static_file", name=name, v=_assets()[name].fingerprint)
 
 
 @blueprint.get("/static/<path:name>")

@@ -13,9 +13,10 @@ from companion.engine.refusal import malformed
 from companion.formats.decks.files import read_deck, write_csv, write_json
 from companion.formats.decks.json_deck import deck_from_json, deck_to_json
 from companion.formats.json_text import as_choice, as_object, as_text, parse_json
+from companion.languages import LANGUAGES
 from companion.tables import deck_edits
 from companion.tables.learning import latest_lessons, with_answer
-from companion.views.language import LANGUAGES, current_language
+from companion.views.language import current_language
 from companion.web.context import shared
 from companion.web.pages import download, go_to, page, typed_number
 from companion.web.visitor import Visit, member_visit, visit

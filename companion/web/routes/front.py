@@ -4,10 +4,11 @@ from flask import Blueprint, Response, request
 
 from companion.engine.cards import Deck
 from companion.engine.setup import MIN_PLAYERS, Rules, deal
+from companion.languages import LANGUAGES
 from companion.tables.codes import plain_code
 from companion.tables.games import table_from_record
 from companion.tables.presets import counted_deck, practice_deck, rule_sheets
-from companion.views.language import LANGUAGES, _, current_language
+from companion.views.language import _, current_language
 from companion.web.context import shared
 from companion.web.pages import go_to, page, typed_number, uploaded_record
 from companion.web.visitor import count_new_table, own_tables, phone_or_new, set_cookie, visit

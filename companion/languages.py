@@ -1,0 +1,35 @@
+"""The languages that the app speaks. Each is one file in data/languages, which is read as it stands."""
+
+import gettext
+from collections.abc import Callable
+from functools import cached_property
+
+import msgspec
+
+from companion.resources import DATA
+
+
+class Language(msgspec.Struct, frozen=True, dict=True):
+    name: str
+    plural: str
+    """Which form a count `n` takes, as in a gettext header."""
+    messages: dict[str, str | list[str]] = {}
+    """By English text. A message with a plural stands under its singular, and lists its forms."""
+
+    @cached_property
+    def _form_for(self) -> Callable[[int], int]:
+        return gettext.c2py(self.plural)
+
+    def translate(self, message: str) -> str:
+        found = self.messages.get(message)
+        return found if found and isinstance(found, str) else message
+
+    def translate_plural(self, singular: str, plural: str, count: int) -> str:
+        forms = self.messages.get(singular)
+        return (forms if isinstance(forms, list) else [singular, plural])[self._form_for(count)]
+
+
+LANGUAGES = {
+    file.stem: msgspec.json.decode(file.read_bytes(), type=Language)
+    for file in sorted((DATA / "languages").glob("*.json"))
+}

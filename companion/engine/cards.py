@@ -9,7 +9,10 @@ from msgspec import Struct
 from companion.engine.refusal import malformed
 
 Kind = Literal["cthulhu", "counterspell", "elder_sign", "event", "action"]
-Effect = Literal["draw", "transfer", "swap", "peek", "shuffle", "reverse", "skip", "end_turn"]
+Effect = Literal[
+    "draw", "transfer", "swap", "peek", "shuffle", "reverse", "skip", "end_turn", "reorder", "extra_turn",
+    "pass_over", "bottom_draw", "take_back", "pass_cards", "all_draw", "all_discard",
+]  # fmt: skip
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 EFFECTS: tuple[Effect, ...] = get_args(Effect)
@@ -33,6 +36,9 @@ class Card(Struct, frozen=True, omit_defaults=True):
     text: str = ""
     names: dict[str, str] = {}
     """The name in other languages, by language code."""
+    counted: bool = True
+    """False for a card that was named in play: `copies` are those seen, and the catch-all may hold more."""
+    icon: str = ""
 
     @property
     def is_hand_card(self) -> bool:

@@ -12,6 +12,8 @@ MAX_PLAYERS = 6
 DEALT_AT_RANDOM = 4
 HAND_LIMIT = 6
 
+Logging = Literal["all", "draws"]
+
 
 class Rules(Struct, frozen=True):
     """The defaults are the French sheet's."""
@@ -21,6 +23,7 @@ class Rules(Struct, frozen=True):
     variant: Literal["red", "green"] = "red"
     cthulhus: int = 2
     ending: Literal["first_loser", "last_survivor"] = "first_loser"
+    logging: Logging = "all"
 
 
 class Setup(Struct, frozen=True):

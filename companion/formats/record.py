@@ -5,6 +5,7 @@ from typing import Any, cast
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from companion.engine.cards import MAX_KINDS, MAX_NAME
 from companion.engine.game import MAX_MOVES, Game, new_game, play
@@ -81,13 +82,14 @@ def replay(record: object) -> Replay:
 
 
 def rules_from_json(value: object) -> Rules:
-    fields = {**msgspec.structs.asdict(Rules()), **as_object(value, "rules", Rules.__struct_fields__)}
+    fields = {**asdict(Rules()), **as_object(value, "rules", Rules.__struct_fields__)}
     return Rules(
         elder_sign=as_choice(fields["elder_sign"], "elder_sign", ("any", "next")),
         keep_last_card=as_flag(fields["keep_last_card"], "keep_last_card"),
         variant=as_choice(fields["variant"], "variant", ("red", "green")),
         cthulhus=as_integer(fields["cthulhus"], "cthulhus"),
         ending=as_choice(fields["ending"], "ending", ("first_loser", "last_survivor")),
+        logging=as_choice(fields["logging"], "logging", ("all", "draws")),
     )
 
 
@@ -132,7 +134,10 @@ def record_to_json(setup: Setup, moves: Iterable[Move]) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "deck": deck_to_json(setup.deck),
-        "rules": msgspec.to_builtins(setup.rules),
+        # Left out while it is the default, so that such a record is written as it always was.
+        "rules": {
+            name: value for name, value in asdict(setup.rules).items() if (name, value) != ("logging", "all")
+        },
         "players": list(setup.players),
         "first": setup.first,
         "moves": [msgspec.to_builtins(move) for move in moves],

@@ -16,6 +16,7 @@ from companion.tables.codes import spaced_code
 from companion.tables.presets import is_practice
 from companion.tables.service import Tables
 from companion.views.buttons import value_of
+from companion.views.cards import card_icon, effect_icon, effect_name
 from companion.views.chances import defence_chance, percent
 from companion.views.language import _, card_name, current_language, face_name, ngettext
 from companion.web import errors, guards, routes
@@ -66,6 +67,9 @@ def _set_up_templates(templates: Environment) -> None:
         icon_sprite=icon_sprite,
         asset=assets.asset_url,
         card_name=card_name,
+        card_icon=card_icon,
+        effect_name=effect_name,
+        effect_icon=effect_icon,
         face_name=face_name,
         percent=percent,
         defence_chance=defence_chance,

@@ -5,6 +5,7 @@ from markupsafe import Markup
 
 from companion.tables.presets import is_practice
 from companion.views.board import Board
+from companion.views.controls import Controls
 from companion.web.lobby_page import lobby_page
 from companion.web.pages import as_sheet, htmx, page
 from companion.web.visitor import Visit
@@ -15,7 +16,13 @@ def table_page(here: Visit, sheet: Markup | None = None) -> Response:
         return lobby_page(here, url=here.home, sheet=sheet)
     practice = is_practice(here.live.current.game.setup.deck)
     return page(
-        "play/board.html", here, board=Board(here.live), practice=practice, url=here.home, sheet=sheet
+        "play/board.html",
+        here,
+        board=Board(here.live),
+        controls=Controls(here.live),
+        practice=practice,
+        url=here.home,
+        sheet=sheet,
     )
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from companion.formats.record import move_from_json
 from companion.tables.games import log_moves, table_from_record
+from companion.views import controls
 from companion.views.board import PARTS, Board
 from companion.views.language import speaking
 from companion.web.board_updates import Screen
@@ -15,6 +16,8 @@ UNDO, REDO = {"type": "undo"}, {"type": "redo"}
 def rendered_afresh(templates, live):
     macros, board = templates.get_template("play/parts.html").module, Board(live)
     parts = [getattr(macros, name)(board) for name in PARTS] + [macros.seat(seat) for seat in board.seats]
+    buttons = templates.get_template("play/controls.html").module
+    parts += [getattr(buttons, name)(controls.Controls(live)) for name in controls.PARTS]
     return [str(html).replace("\n", "") for html in parts]
 
 

@@ -57,7 +57,7 @@ def _card(value: object, at: Locator, path: JsonPath) -> Card:
 
 def _card_field(field: str, value: object) -> object:
     match field:
-        case "id":
+        case "id" | "icon":
             return as_text(value, field, MAX_NAME)
         case "name":
             return as_text(value, field, MAX_NAME).strip()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import TypeVar
 
-from companion.engine.cards import Effect, Kind
+from companion.engine.cards import EFFECTS, Effect, Kind
 from companion.engine.known_cards import folded
 
 Meaning = TypeVar("Meaning")
@@ -68,7 +68,7 @@ EFFECT_WORDS: dict[str, Effect] = _meanings(
         "skip": "skip, passer, aussetzen",
         "end_turn": "end_turn, fin du tour, Zugende",
     }
-)
+) | {word(effect): effect for effect in EFFECTS}
 FLAG_WORDS: dict[str, bool] = _meanings(
     {
         True: "true, t, yes, y, vrai, v, oui, o, wahr, w, ja, j, on, x, ×, *, ★, ⭐, ✓, ✔, ☑, ✅, "

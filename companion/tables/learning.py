@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from companion.engine.cards import Card, Deck, Face
 from companion.engine.game import Game
-from companion.engine.known_cards import known_card
+from companion.formats.known_cards import known_card
 from companion.store.model import Table
 from companion.store.queries import StoredGame
 from companion.tables.deck_edits import card_named, catch_all_for, with_learned_cards, with_more_copies

@@ -4,10 +4,10 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from companion.engine import known_cards
 from companion.engine.cards import Deck, checked_deck
 from companion.engine.refusal import malformed
 from companion.engine.setup import Rules
+from companion.formats import known_cards
 from companion.formats.decks.json_deck import deck_from_json
 from companion.formats.json_text import parse_json
 from companion.formats.record import rules_from_json

@@ -9,10 +9,10 @@ from markupsafe import Markup
 from companion.engine import referee
 from companion.engine.cards import Card, Effect, Face
 from companion.engine.game import Game
-from companion.engine.known_cards import known_card
 from companion.engine.moves import Move, MoveType
 from companion.engine.refusal import Refusal
 from companion.engine.state import State
+from companion.formats.known_cards import known_card
 from companion.views.language import _, face_name
 
 # These say that the app's counts forbid a move. The table may know better, so the button stays.

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from companion.engine.cards import Card, Deck, Face
-from companion.engine.known_cards import known_card, name_in
 from companion.engine.refusal import Refusal
+from companion.formats.known_cards import known_card, name_in
 from companion.languages import LANGUAGES
 
 current_language: ContextVar[str] = ContextVar("language", default="en")

@@ -6,11 +6,11 @@ from typing import Any
 
 from companion.engine.cards import Card, Face
 from companion.engine.game import Game
-from companion.engine.known_cards import folded, known_card
 from companion.engine.moves import Move
 from companion.engine.refusal import Refusal, malformed
 from companion.engine.state import State
 from companion.formats.json_text import as_list, as_object, parse_json
+from companion.formats.known_cards import folded, known_card
 from companion.formats.record import move_from_json
 from companion.tables.deck_edits import card_named
 from companion.views.language import _, card_name

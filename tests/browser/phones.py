@@ -10,7 +10,7 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from companion.engine.known_cards import COUNTERSPELL, ELDER_SIGN, OTHER_CARD, OTHER_EVENT, STARGATE
+from companion.formats.known_cards import COUNTERSPELL, ELDER_SIGN, OTHER_CARD, OTHER_EVENT, STARGATE
 from companion.views.language import _, card_name, ngettext, speaking
 
 # Not localhost, where browsers switch on features that phones lack over plain HTTP.

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from companion.engine.cards import EFFECTS, MAX_COPIES, MAX_NAME, MAX_TEXT, SINGLE_KINDS, Card, Deck
-from companion.engine.known_cards import COUNTERSPELL, CTHULHU, DAGON, ELDER_SIGN, KNOWN_CARDS, STARGATE
 from companion.engine.refusal import Refusal
 from companion.formats.decks.checks import comparable
+from companion.formats.known_cards import COUNTERSPELL, CTHULHU, DAGON, ELDER_SIGN, KNOWN_CARDS, STARGATE
 
 ROWS = [
     ["name", "kind", "copies", "star"],

@@ -6,8 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from companion.engine.cards import Card
-from companion.engine.known_cards import OTHER_CARD, OTHER_EVENT
 from companion.formats.decks.files import read_deck
+from companion.formats.known_cards import OTHER_CARD, OTHER_EVENT
 from tests.formats.samples import CSV, DECK, ROWS, table, with_cards
 
 FRENCH = """Nom;Type;Quantité;Étoile

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from companion.engine.cards import EFFECTS, MAX_COPIES, MAX_KINDS, MAX_TEXT, Card, Deck
-from companion.engine.known_cards import name_in
 from companion.engine.refusal import Refusal
 from companion.formats.decks.files import read_deck, write_csv, write_json
 from companion.formats.decks.json_deck import MAX_LANGUAGES
+from companion.formats.known_cards import name_in
 from companion.tables.deck_edits import (
     editable_fields,
     with_edited_card,

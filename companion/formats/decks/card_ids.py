@@ -6,7 +6,7 @@ from itertools import count
 from unicodedata import combining, normalize
 
 from companion.engine.cards import MAX_NAME
-from companion.engine.known_cards import KNOWN_CARDS, known_card
+from companion.formats.known_cards import KNOWN_CARDS, known_card
 
 _RESERVED = frozenset(card.id for card in KNOWN_CARDS)
 

@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import NoReturn
 
 from companion.engine.cards import MAX_COPIES, SINGLE_KINDS, Card, Deck, checked_deck
-from companion.engine.known_cards import folded, known_card
 from companion.engine.refusal import Refusal, malformed
 from companion.formats.json_text import shown
+from companion.formats.known_cards import folded, known_card
 from companion.formats.lines import at_line
 
 LineOf = Callable[[int, str], int]

@@ -3,13 +3,13 @@
 import unicodedata
 
 from companion.engine.cards import MAX_NAME, MAX_TEXT, SINGLE_KINDS, Card, Effect, Kind
-from companion.engine.known_cards import known_card
 from companion.engine.refusal import malformed
 from companion.formats.decks.checks import bad_copies
 from companion.formats.decks.csv_cells import whole_number
 from companion.formats.decks.csv_table import NAME_IN, Row
 from companion.formats.decks.words import DEFENCE_WORDS, EFFECT_WORDS, FLAG_WORDS, KIND_WORDS, word
 from companion.formats.json_text import as_text, shown
+from companion.formats.known_cards import known_card
 
 
 def card_from_row(row: Row) -> Card:

@@ -8,10 +8,10 @@ from typing import Any
 import msgspec
 
 from companion.engine.cards import EFFECTS, KINDS, MAX_KINDS, MAX_NAME, MAX_TEXT, Card, Deck, checked_deck
-from companion.engine.known_cards import known_card
 from companion.engine.refusal import malformed
 from companion.formats.json_places import JsonPath
 from companion.formats.json_text import as_choice, as_flag, as_integer, as_list, as_object, as_text, shown
+from companion.formats.known_cards import known_card
 
 MAX_LANGUAGES = 10
 LANGUAGE_CODE = re.compile("[a-z]{2,3}(?:[-_][A-Za-z0-9]{2,4})?")

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from companion.engine.cards import EFFECTS, Effect, Kind
-from companion.engine.known_cards import folded
+from companion.formats.known_cards import folded
 
 Meaning = TypeVar("Meaning")
 

@@ -2,7 +2,8 @@
 
 from flask import Blueprint, Response
 
-from companion.engine.setup import Deal, deal
+from companion.engine.setup import Deal, Rules, deal
+from companion.tables.presets import practice_deck
 from companion.views import rulings
 from companion.web.pages import go_to, page, sheet_html
 from companion.web.table_page import over_the_table
@@ -11,12 +12,19 @@ from companion.web.visitor import visit
 blueprint = Blueprint("referee", __name__)
 
 
+@blueprint.get("/referee")
+@blueprint.get("/t/<code>/referee")
+def referee(code: str | None = None) -> Response:
+    return rules(code)
+
+
+@blueprint.get("/rules")
 @blueprint.get("/t/<code>/rules")
-def rules(code: str) -> Response:
-    here = visit(code)
+def rules(code: str | None = None) -> Response:
+    here = visit(code) if code else None
     dealt: Deal | None = None
-    chosen, deck = here.table.rules, here.table.deck
-    if here.live.current and here.live.playing:
+    chosen, deck = (here.table.rules, here.table.deck) if here else (Rules(), practice_deck())
+    if here and here.live.current and here.live.playing:
         setup = here.live.current.game.setup
         chosen, deck, dealt = setup.rules, setup.deck, deal(setup.deck, setup.rules, len(setup.players))
     return page(

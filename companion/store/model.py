@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from companion.engine.cards import Deck
 from companion.engine.moves import Move
+from companion.engine.refusal import Refusal
 from companion.engine.setup import Rules
 from companion.engine.state import Outcome
 
@@ -49,6 +50,11 @@ class Table(Struct, frozen=True):
 
     def seat_of(self, phone: str | None) -> Seat | None:
         return next((seat for seat in self.seats if phone and seat.phone == phone), None)
+
+    def require_creator(self, phone: str | None) -> None:
+        """For whatever cannot be undone."""
+        if phone != self.creator:
+            raise Refusal("forbidden", "Only the table’s creator can do that, since it cannot be undone.")
 
 
 class GameHeading(Struct, frozen=True):

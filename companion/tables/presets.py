@@ -29,6 +29,11 @@ def rule_sheets() -> dict[str, Rules]:
     return {sheet: rules_from_json(rules) for sheet, rules in sheets.items()}
 
 
+def opening_rules(language: str) -> Rules:
+    """A new table follows the sheet in its creator's language, and logs just draws."""
+    return replace(rule_sheets().get(language, Rules()), logging="draws")
+
+
 def counted_deck(
     *, elder_signs: int, counterspells: int, events: int, others: int, dagons: int = 0, stargates: int = 0
 ) -> Deck:

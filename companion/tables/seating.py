@@ -33,6 +33,11 @@ def find_seat(table: Table, seat_id: str) -> Seat:
     raise Refusal("bad_seat", "That seat is no longer at the table.")
 
 
+def asked_for(table: Table, claim: Claim) -> str:
+    """For the host's command line."""
+    return f"the seat of {find_seat(table, claim.seat).name}"
+
+
 def _with_seat(table: Table, changed: Seat) -> Table:
     return replace(table, seats=tuple(changed if seat.id == changed.id else seat for seat in table.seats))
 

@@ -7,7 +7,7 @@ from companion.engine.setup import MIN_PLAYERS, Rules, deal
 from companion.languages import LANGUAGES
 from companion.tables.codes import plain_code
 from companion.tables.games import table_from_record
-from companion.tables.presets import counted_deck, practice_deck, rule_sheets
+from companion.tables.presets import counted_deck, opening_rules, practice_deck
 from companion.views.language import _, current_language
 from companion.web.context import shared
 from companion.web.pages import go_to, page, typed_number, uploaded_record
@@ -50,7 +50,7 @@ def open_table() -> Response:
     else:
         deck = _counted()
     count_new_table()
-    rules = rule_sheets().get(current_language.get(), Rules())
+    rules = opening_rules(current_language.get())
     with shared().tables.creating(phone_or_new(), deck, rules) as live:
         pass
     return go_to(f"/t/{live.table.code}")

@@ -84,6 +84,8 @@ def choose_rules(code: str) -> Response:
             rules = replace(rules, elder_sign=sheet.elder_sign, keep_last_card=sheet.keep_last_card)
         elif "variant" in form:
             rules = replace(rules, variant=as_choice(form["variant"], "variant", ("red", "green")))
+        elif "logging" in form:
+            rules = replace(rules, logging=as_choice(form["logging"], "logging", ("all", "draws")))
         elif "ending" in form:
             rules = replace(
                 rules, ending=as_choice(form["ending"], "ending", ("first_loser", "last_survivor"))

@@ -38,3 +38,8 @@ def format_1(db: Database) -> None:
             PRIMARY KEY (game_id, seat, phone)) WITHOUT ROWID""",
     ):
         db.execute(statement)
+
+
+@migrations()
+def format_2(db: Database) -> None:
+    """Stored games have new moves and fields, which an older release must not try to read."""

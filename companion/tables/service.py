@@ -15,8 +15,9 @@ from companion.engine.game import MAX_MOVES
 from companion.engine.refusal import Refusal
 from companion.engine.setup import Rules
 from companion.store.database import open_database
+from companion.store.games import StoredGame
 from companion.store.model import Table
-from companion.store.queries import Store, StoredGame
+from companion.store.queries import Store
 from companion.tables.codes import new_code, new_id, new_stamp, plain_code
 
 # A table counts as this many moves, so the cache holds at most 10,000 tables.

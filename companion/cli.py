@@ -23,7 +23,7 @@ from companion.formats.record import Replay, replay
 from companion.store import backups
 from companion.store.database import DatabaseProblem
 from companion.tables.codes import spaced_code
-from companion.tables.seating import answer_claim, find_seat
+from companion.tables.seating import answer_claim, asked_for
 from companion.tables.service import Tables
 from companion.views.sentences import ending_in_words, latest_news, told
 
@@ -220,10 +220,8 @@ def list_tables(database: Path) -> None:
             names = ", ".join(seat.name for seat in table.seats) or "no seats yet"
             click.echo(f"{spaced_code(table.code)}  /t/{table.code}  {opened}  {names}")
             for claim in table.claims:
-                name = find_seat(table, claim.seat).name
-                click.echo(
-                    f"  A phone asks for the seat of {name}: companion approve {table.code} {claim.number}"
-                )
+                wish = asked_for(table, claim)
+                click.echo(f"  A phone asks for {wish}: companion approve {table.code} {claim.number}")
         if not found:
             click.echo("There are no tables yet.")
 
@@ -237,6 +235,17 @@ def approve(code: str, number: int, database: Path) -> None:
     with _existing_tables(database) as tables:
         answer_claim(tables, code, number, approved=True, phone=None)
     click.echo("That phone now has the seat.")
+
+
+@companion.command()
+@click.argument("code")
+@click.confirmation_option(prompt="Delete this table for good, with its games and notes?")
+@database_option
+def delete(code: str, database: Path) -> None:
+    """Delete the table CODE, with its games and notes."""
+    with _existing_tables(database) as tables:
+        tables.delete(code, tables.get(code).table.creator)
+    click.echo("The table is deleted.")
 
 
 def main() -> None:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
 from companion.engine.refusal import Refusal
@@ -26,6 +25,8 @@ from companion.store.queries import Store
 @contextmanager
 def only_server(path: Path) -> Iterator[None]:
     """Held while serving. The system releases it even after a hard kill."""
+    from filelock import FileLock, Timeout  # The pocket edition lacks it, and has no server.
+
     with explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         lock = FileLock(f"{path.resolve()}-lock", timeout=0)

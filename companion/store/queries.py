@@ -5,6 +5,8 @@ from companion.store.games import GameQueries
 from companion.store.games import StoredGame as StoredGame
 from companion.store.model import Table
 
+RETIRED_CODES_KEPT = 10_000
+
 
 class Store(GameQueries):
     def table(self, code: str) -> Table | None:
@@ -33,3 +35,14 @@ class Store(GameQueries):
 
     def delete_table(self, table: Table) -> None:
         self._run("DELETE FROM tables WHERE id = ?", (table.id,))
+        for code in (*table.former_codes, table.code):
+            self.retire_code(code, deleted=True)
+
+    def retire_code(self, code: str, *, deleted: bool) -> None:
+        row = self._run("INSERT OR REPLACE INTO retired_codes VALUES (?, ?)", (code, deleted)).lastrowid or 0
+        self._run("DELETE FROM retired_codes WHERE rowid <= ?", (row - RETIRED_CODES_KEPT,))
+
+    def was_deleted(self, code: str) -> bool | None:
+        """False if its table has a new code, and None if nothing is known of it."""
+        rows = self._rows("SELECT deleted FROM retired_codes WHERE code = ?", code)
+        return bool(rows[0][0]) if rows else None

@@ -42,4 +42,5 @@ def format_1(db: Database) -> None:
 
 @migrations()
 def format_2(db: Database) -> None:
-    """Stored games have new moves and fields, which an older release must not try to read."""
+    """Stored games also have new moves and fields, which an older release must not try to read."""
+    db.table("retired_codes").create({"code": str, "deleted": bool}, pk="code", not_null={"deleted"})

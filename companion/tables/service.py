@@ -65,6 +65,17 @@ class LiveTable:
         return self.current
 
 
+def _unknown_table(deleted: bool | None) -> Refusal:
+    if deleted is None:
+        return Refusal("unknown_table", "There is no table with that code. Check it, or scan again.")
+    if deleted:
+        return Refusal("unknown_table", "This table was deleted, with its games and notes.")
+    return Refusal(
+        "unknown_table",
+        "This table has a new code, and this phone has no seat there. Ask a player if you should have one.",
+    )
+
+
 class Tables:
     def __init__(self, database: Path, cached_moves: int = CACHED_MOVES) -> None:
         self.store = Store(open_database(database))
@@ -94,7 +105,7 @@ class Tables:
                 self._cache.move_to_end(code)
                 return self._cache[code][0]
             if (table := self.store.table(code)) is None:
-                raise Refusal("unknown_table", "There is no table with that code. Check it, or scan again.")
+                raise _unknown_table(self.store.was_deleted(code))
             live = LiveTable(table, self.store.game(table))
             self._remember(live)
             return live
@@ -133,6 +144,8 @@ class Tables:
         if table != live.table:
             table = replace(table, stamp=new_stamp())
             self.store.save_table(table)
+            if table.code != live.table.code:
+                self.store.retire_code(live.table.code, deleted=False)
             live.table = table
 
     def change(self, code: str, phone: str | None, edit: Callable[[LiveTable], Table]) -> LiveTable:
@@ -144,7 +157,7 @@ class Tables:
 
     def delete(self, code: str, phone: str | None) -> None:
         with self.changing(code) as live:
-            live.require_member(phone)
+            live.table.require_creator(phone)
             self.store.delete_table(live.table)
             live.deleted = True
 

@@ -20,6 +20,8 @@ class Hosting:
     host: str = "0.0.0.0"
     port: int = 8000
     public_url: str | None = None
+    pocket: bool = False
+    """The app runs inside one phone, with no other phones to serve."""
 
 
 class Broadcaster(Protocol):

@@ -1,14 +1,16 @@
 """A table's address, and its QR code."""
 
 import io
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-import qrcode
 from flask import request
 
 from companion.web.context import shared
 from companion.web.host_names import is_loopback
+
+if TYPE_CHECKING:
+    import qrcode
 
 
 def table_urls(code: str) -> list[str]:
@@ -28,6 +30,8 @@ def _host_of(url: str) -> str:
 
 
 def _code_of(url: str, border: int) -> "qrcode.QRCode[Any]":
+    import qrcode  # The pocket edition lacks it, and has nobody to invite.
+
     code = qrcode.QRCode(border=border)
     code.add_data(url)
     return code

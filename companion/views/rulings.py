@@ -1,78 +1,114 @@
-"""The rules in our own words, for one table's options. The reference and every "Why?" draw on these."""
+"""The rules in our own words, and who says each. The referee, the reference and "Why?" draw on these."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from companion.engine.facts import AllFendedOff, Defenceless, WentOut
+from companion.engine.game import Step
 from companion.engine.setup import Rules
 from companion.engine.state import Awakening, State
 from companion.views.language import _
 
+Source = Literal["both", "fr", "de", "ours", "house"]
 
-class Point(NamedTuple):
+
+class Ruling(NamedTuple):
+    number: str
+    """As in docs/rules.md."""
+    source: Source
+    title: str
     text: str
-    ours: bool = False
-    """The rule sheets are silent on this, and it is our ruling."""
+
+    @property
+    def source_name(self) -> str:
+        return {
+            "both": _("Both rule sheets"),
+            "fr": _("French rule sheet"),
+            "de": _("German rule sheet"),
+            "ours": _("Our ruling"),
+            "house": _("House rule"),
+        }[self.source]
 
 
-def points(rules: Rules) -> dict[str, Point]:
-    """By the numbers of docs/rules.md. Those that these options do not use are left out."""
-    anyone = rules.elder_sign == "any"
-    every = {
-        "R2": _("On your turn, play as many cards as you like, then draw one. Even a card that cuts your turn short leaves you that draw."),
-        "R3": _("A card with a star can be played by anyone, at any moment."),
-        "R4": _("A drawn Cthulhu must be answered on the spot, whatever made you draw. It never goes to a hand or to the discard pile."),
-        "R5": _("A Counterspell puts Cthulhu back into the deck, which is then shuffled."),
-        "R6": _("An Elder Sign hands Cthulhu to any other player that you choose.") if anyone else _("An Elder Sign hands Cthulhu to the next player."),
-        "R7": _("Once everyone has fended Cthulhu off, it is shuffled back into the deck."),
-        "R8": _("If the player on turn drew Cthulhu, that turn is over. If someone else drew it, the turn carries on."),
-        "R9": _("Whoever faces Cthulhu with no defence loses."),
-        "R10": _("A drawn Event happens at once and ends the turn. It then leaves the game, instead of joining the discard pile. Its effect can make someone draw Cthulhu."),
-        "R11": _("When your turn ends, you may keep 6 cards at most. Discard the rest."),
-        "R12": _("Your last card can be played, but never discarded."),
-        "R13": _("The discard pile and the removed Events are open to everyone, at any time."),
-        "R14": _("A green Cthulhu spares whoever drew it, and attacks the next player."),
-        "U1": _("“Everyone” means that each player still in has played an Elder Sign against this very Cthulhu."),
-        "U2": _("Cthulhu can be handed back to someone who has already passed it on."),
-        "U3": _("A turn that Cthulhu or an Event ends has no further draw. The hand limit still applies."),
-        "U4": _("An Event drawn out of turn happens, and then the turn carries on."),
-        "U5": _("If Cthulhu or an Event comes up in the middle of another, settle the latest first. A turn ends only when none is open."),
-        "U6": _("Drawing a green Cthulhu on your turn still ends that turn, and does not count as fending it off."),
-        "U7": _("The first player to lose ends the game.") if rules.ending == "first_loser" else _("Whoever loses is out: their hand is set aside unseen, and Cthulhu is shuffled back. The last player in wins."),
-        "U8": _("A player who has to go is out without losing. When only one player is left, the game is over."),
-        "U9": _("The text on a card beats these rules. That is how a turn can end without a draw."),
-    }  # fmt: skip
-    green = rules.variant == "green"
-    used = {"R12": rules.keep_last_card, "R14": green, "U6": green, "U2": anyone}
-    return {key: Point(text, key.startswith("U")) for key, text in every.items() if used.get(key, True)}
+def rulings(rules: Rules) -> dict[str, Ruling]:
+    """Every rule as it reads under these options, by number."""
+    french = rules.elder_sign == "any"
+    every = (
+        Ruling("R2", "both", _("Play cards, then draw one."), _("Play as many cards as you like, or none. Then you draw, even if a card cuts your turn short.")),
+        Ruling("R3", "both", _("A star means any time."), _("Anyone can play a card with a star, at any moment. Other cards wait for your own turn, before its draw.")),
+        Ruling("R4", "both", _("Answer Cthulhu at once."), _("Whoever faces Cthulhu needs a Counterspell or an Elder Sign, on the spot. Cthulhu is never kept or discarded.")),
+        Ruling("R5", "de", _("A Counterspell sends it back."), _("Cthulhu is shuffled into the deck, so nobody chooses its place. The French sheet only says that it goes back.")),
+        Ruling("R6", "fr" if french else "de", _("An Elder Sign passes it on."), _("Any other player can be chosen, and must then answer Cthulhu.") if french else _("Cthulhu goes to the next player, who must then answer it.")),
+        Ruling("R7", "both", _("If everyone passes it, it goes back."), _("Once everyone has fended Cthulhu off, it is shuffled into the deck, and an interrupted turn goes on.")),
+        Ruling("R8", "both", _("Your own Cthulhu ends your turn."), _("If the player on turn drew Cthulhu, that turn is over. If someone else drew it, the turn carries on.")),
+        Ruling("R9", "both", _("No defence, and you lose."), _("Whoever faces Cthulhu with no Counterspell and no Elder Sign loses.")),
+        Ruling("R10", "both", _("An Event happens at once."), _("Do what it says, even if that draws Cthulhu. It then leaves the game, and the turn on which you drew it is over.")),
+        Ruling("R11", "both", _("End your turn with 6 cards at most."), _("The limit counts only when your own turn ends. Until then you can hold any number.")),
+        Ruling("R12", "fr", _("Never discard your last card."), _("Your last card can be played, but never discarded.")) if rules.keep_last_card else Ruling("R12", "ours", _("Your last card is like any other."), _("Only the French sheet protects the last card. The German one says nothing, so you can play or discard it.")),
+        Ruling("R13", "both", _("The discard pile is open."), _("Anyone can look through it at any time. The German sheet says so of the removed Events too.")),
+        Ruling("R14", "fr" if french else "house", _("Green attacks the next player."), _("A green Cthulhu spares whoever drew it. The next player must answer it. Only the French sheet has this variant.")),
+        Ruling("U1", "ours", _("Everyone means everyone."), _("Cthulhu only goes back by itself once each player still in has played an Elder Sign against it.")),
+        Ruling("U2", "ours", _("It can come back to you."), _("Cthulhu can be handed back to someone who has already passed it on.")),
+        Ruling("U3", "ours", _("No second draw."), _("A turn that Cthulhu or an Event ends has no further draw. The hand limit still applies.")),
+        Ruling("U4", "ours", _("An Event out of turn ends no turn."), _("An Event drawn out of turn happens, and then the turn carries on.")),
+        Ruling("U5", "ours", _("The latest comes first."), _("If Cthulhu or an Event comes up in the middle of another, settle the latest first. A turn ends only when none is open.")),
+        Ruling("U6", "ours", _("Green still ends your turn."), _("Drawing a green Cthulhu on your turn still ends that turn, and does not count as fending it off.")),
+        Ruling("U7", "ours", _("One loser ends the game."), _("The sheets name a loser and no winner, so we stop at the first loss.")) if rules.ending == "first_loser" else Ruling("U7", "house", _("The last survivor wins."), _("Whoever loses is out: their hand is set aside unseen, and Cthulhu is shuffled back. The last player in wins.")),
+        Ruling("U8", "ours", _("Leaving is not losing."), _("A player who has to go sets their hand aside unseen. When only one player is left, the game is over.")),
+        Ruling("U9", "ours", _("The card wins."), _("The text on a card beats these rules. That is how a turn can end without a draw.")),
+        Ruling("U10", "ours", _("Passing it round saves no turn."), _("The sheets say both that play resumes and that drawing Cthulhu ends your turn. We let the turn end.")),
+        Ruling("U11", "ours", _("An empty hand is no loss."), _("No sheet stops a card from being taken, and only Cthulhu makes you lose. Play on, and draw as usual.")),
+    )  # fmt: skip
+    return {ruling.number: ruling for ruling in every}
 
 
-def _chosen(rules: Rules, keys: str) -> list[Point]:
-    every = points(rules)
-    return [every[key] for key in keys.split() if key in every]
-
-
-def reference(rules: Rules) -> list[tuple[str, list[Point]]]:
+def reference(rules: Rules) -> list[tuple[str, list[Ruling]]]:
+    every = rulings(rules)
     topics = (
-        (_("A turn"), "R2 R13 U9"),
-        (_("Cthulhu"), "R4 R5 R6 U2 R7 U1 R8 U3 R9"),
-        (_("Green Cthulhus"), "R14 U6"),
+        (_("A turn"), "R2 R3 R13 U9"),
+        (_("Cthulhu"), "R4 R5 R6 U2 R8 U3 R7 U1 U10" if rules.elder_sign == "any" else "R4 R5 R6 R8 U3 R7 U1 U10"),
         (_("Events"), "R10 U4 U5"),
-        (_("Hand limit"), "R11 R12"),
-        (_("Star cards"), "R3"),
-        (_("The end"), "U7 U8"),
-    )
-    return [(title, chosen) for title, keys in topics if (chosen := _chosen(rules, keys))]
+        (_("Your hand"), "R11 R12 U11"),
+        (_("The end"), "R9 U7 U8"),
+        (_("Green Cthulhus"), "R14 U6"),
+    )  # fmt: skip
+    return [(title, [every[number] for number in numbers.split()]) for title, numbers in topics]
 
 
-def why(state: State) -> list[Point]:
-    """The points that decide what is on the screen now."""
-    nested = " U5" if len(state.interrupts) > 1 else ""
-    ends = " U3" if state.turn_ending else ""
-    if state.outcome:
-        keys = {"others_left": "U8", "abandoned": ""}.get(state.outcome.reason, "R9 U7")
-    elif isinstance(state.interrupt, Awakening):
-        keys = f"R14 U6 R4 R5 R6 U2 R7 U1 R8{ends}{nested} R9 U7"
-    elif state.interrupt:
-        keys = f"R10{'' if state.interrupt.drawer == state.active else ' U4'}{ends}{nested}"
-    else:
-        keys = "R11 R12" if state.turn_ending else "R2 R3 U9"
-    return _chosen(state.setup.rules, keys)
+def why(step: Step) -> Ruling:
+    """The one rule behind what the screen shows after this step."""
+    state = step.state
+    number = _rule_of_ending(state) or _rule_of_waiting(state) or _rule_of_last_move(step)
+    return rulings(state.setup.rules)[number]
+
+
+def _rule_of_ending(state: State) -> str | None:
+    if state.outcome is None:
+        return None
+    return {"first_loser": "R9", "last_survivor": "U7"}.get(state.outcome.reason, "U8")
+
+
+def _rule_of_waiting(state: State) -> str | None:
+    if len(state.interrupts) > 1:
+        return "U5"
+    if isinstance(awake := state.interrupt, Awakening):
+        if awake.passed:
+            return "U2" if awake.facing in awake.passed and state.setup.rules.elder_sign == "any" else "R6"
+        return "R14" if state.setup.rules.variant == "green" else "R4"
+    if state.interrupt:
+        return "R10" if state.interrupt.drawer == state.active else "U4"
+    return "R11" if state.phase == "discard" else None
+
+
+def _rule_of_last_move(step: Step) -> str:
+    """A turn is under way, so what needs explaining is why it is this player's."""
+    facts = {type(fact) for fact in step.state.facts}
+    if WentOut in facts:
+        return "U7" if Defenceless in facts else "U8"
+    if step.previous and (settled := step.previous.state.interrupt):
+        own = settled.drawer == step.previous.state.active
+        if not isinstance(settled, Awakening):
+            return "R10" if own else "U4"
+        if AllFendedOff in facts:
+            return "U10" if own else "R7"
+        return "U6" if own and step.state.setup.rules.variant == "green" else "R8"
+    return "U9" if step.move and step.move.type == "skip" else "R2"

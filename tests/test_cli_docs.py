@@ -11,10 +11,11 @@ from click.testing import CliRunner
 
 from companion import cli
 from companion.engine.game import MAX_MOVES
+from companion.engine.moves import FIELDS
 from companion.engine.setup import Rules
 from companion.engine.view import View
 from companion.formats.json_text import MAX_DEPTH
-from companion.formats.record import MAX_PLAYER_NAME, MOVE_FIELDS, replay
+from companion.formats.record import MAX_PLAYER_NAME, replay
 from companion.server import broadcaster, connections
 from companion.web import context, errors, guards, limits
 from tests.manual import blocks, is_shown, rows, section
@@ -55,7 +56,7 @@ def test_every_move_is_documented_with_its_fields():
         named(row[0])[0]: tuple(tuple(re.findall(rf"`(\w+)`{mark}", row[1])) for mark in (r"(?!\?)", r"\?"))
         for row in rows("record", "Moves")
     }
-    assert documented == MOVE_FIELDS
+    assert documented == FIELDS
 
 
 def test_every_field_of_the_view_and_every_rule_option_is_documented():

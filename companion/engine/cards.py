@@ -91,6 +91,13 @@ class Deck(Struct, frozen=True, dict=True):
     def total(self) -> int:
         return sum(card.copies for card in self.cards)
 
+    def catch_all_for(self, card: Card) -> Card | None:
+        return catch_all_among(self.of_kind(card.kind))
+
+    def with_card(self, card: Card) -> "Deck":
+        """In the place of the card with that id, or else at the end."""
+        return Deck(self.name, tuple((self.by_id | {card.id: card}).values()))
+
     def of_kind(self, kind: Kind) -> tuple[Card, ...]:
         return tuple(card for card in self.cards if card.kind == kind)
 

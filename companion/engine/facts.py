@@ -3,28 +3,47 @@
 Odds, private notes and wording read these, so none of them repeats a rule.
 """
 
+from typing import Literal
+
 from msgspec import Struct
 
-from companion.engine.moves import Place
+Place = int | Literal["deck", "discard"]
 
 
-class _Fact(Struct, frozen=True, tag=True, array_like=True):
-    """Stored by class name and field order: add classes and trailing fields, and rename none."""
+class _Fact(Struct, frozen=True):
+    pass
 
 
 class Moved(_Fact, frozen=True):
-    """One hand card changed place. From the deck, it was the top card. `card` is None if unseen."""
+    """One hand card changed place. `card` is None if it was unseen, or nobody named it."""
 
     source: Place
     target: Place
     card: str | None
+    bottom: bool = False
+    """It came from the bottom of the deck, not from the top."""
+
+
+class Exchanged(_Fact, frozen=True):
+    """Each giver handed one unseen card to its receiver, all at one moment."""
+
+    pairs: tuple[tuple[int, int], ...]
+
+
+class Named(_Fact, frozen=True):
+    """So many unplayed copies of the catch-all `source` turned out to be `card`. Below 0 they went back."""
+
+    card: str
+    source: str
+    copies: int
 
 
 class Revealed(_Fact, frozen=True):
-    """The top card of the deck was Cthulhu or an Event."""
+    """A drawn card was Cthulhu or an Event. `card` is None for an Event that nobody has named yet."""
 
     seat: int
-    card: str
+    card: str | None
+    bottom: bool = False
 
 
 class Passed(_Fact, frozen=True):
@@ -69,6 +88,8 @@ class Recounted(_Fact, frozen=True):
 
 Fact = (
     Moved
+    | Exchanged
+    | Named
     | Revealed
     | Passed
     | AllFendedOff

@@ -7,7 +7,7 @@ from msgspec import Struct
 from companion.engine.cards import Face
 from companion.engine.facts import Fact
 from companion.engine.refusal import malformed
-from companion.engine.setup import DEALT_AT_RANDOM, Setup, deal
+from companion.engine.setup import DEALT_AT_RANDOM, Logging, Setup, deal
 
 Phase = Literal["turn", "cthulhu", "event", "discard", "over"]
 
@@ -21,7 +21,17 @@ class Awakening(Struct, frozen=True, tag=True):
 
 class OpenEvent(Struct, frozen=True, tag=True):
     drawer: int
-    face: Face
+    face: Face | None
+    """None until someone says which Event it is."""
+
+
+class Round(Struct, frozen=True):
+    """A card makes every player draw, or discard, once."""
+
+    does: Literal["draw", "discard"]
+    waiting: tuple[int, ...]
+    depth: int
+    """How many interrupts were open when it began. A further one holds it up."""
 
 
 class Outcome(Struct, frozen=True):
@@ -50,6 +60,20 @@ class State(Struct, frozen=True):
     stacked: int = 0
     """How many cards from the top may be in an order that someone chose."""
     outcome: Outcome | None = None
+    logging: Logging = "all"
+    turn: int = 0
+    """How many turns have ended."""
+    chosen_next: int | None = None
+    """The seat that a card has made the next to play."""
+    rounds: tuple[Round, ...] = ()
+    over_limit: tuple[int, ...] = ()
+    """Seats whose turn was caught up with too many cards in hand, and that still hold too many."""
+    unnamed_discards: int = 0
+    """Cards on the pile that `discard` does not list. They still count as `remaining`."""
+    unnamed_events: int = 0
+    """Events that were drawn, open or finished, and never named. They too count as `remaining`."""
+    pile_counted_in: int | None = None
+    """The turn in which the real pile was last counted."""
     facts: tuple[Fact, ...] = ()
     """What the move that led here did."""
 
@@ -63,7 +87,29 @@ class State(Struct, frozen=True):
             return "over"
         if self.interrupts:
             return "cthulhu" if isinstance(self.interrupt, Awakening) else "event"
-        return "discard" if self.turn_ending else "turn"
+        return "discard" if self.turn_ending and not self.rounds else "turn"
+
+    @property
+    def round(self) -> Round | None:
+        """The round that is under way, unless Cthulhu or an Event holds it up."""
+        return self.rounds[-1] if self.rounds and self.rounds[-1].depth >= len(self.interrupts) else None
+
+    @property
+    def up_next(self) -> int:
+        return self.seat_after(self.active) if self.chosen_next is None else self.chosen_next
+
+    @property
+    def knows_hands(self) -> bool:
+        return self.logging == "all"
+
+    @property
+    def pile_is_whole(self) -> bool:
+        return self.knows_hands and not self.unnamed_discards
+
+    @property
+    def pile_counted(self) -> int | None:
+        """How many turns ago."""
+        return None if self.pile_counted_in is None else self.turn - self.pile_counted_in
 
     @property
     def waiting_on(self) -> int:
@@ -83,7 +129,7 @@ class State(Struct, frozen=True):
 
     @property
     def events_in_deck(self) -> int:
-        return sum(self.remaining[card.id] for card in self.setup.deck.events)
+        return sum(self.remaining[card.id] for card in self.setup.deck.events) - self.unnamed_events
 
     @property
     def hand_cards_in_deck(self) -> int:
@@ -92,8 +138,10 @@ class State(Struct, frozen=True):
     @property
     def unaccounted(self) -> int:
         """Cards of this game that no count holds. Below zero, the counts hold more than the game has."""
+        if not self.knows_hands:
+            return 0
         unseen = sum(self.remaining[card.id] for card in self.setup.deck.hand_cards)
-        return unseen - self.hand_cards_in_deck - sum(self.hands) - self.set_aside
+        return unseen - self.hand_cards_in_deck - sum(self.hands) - self.set_aside - self.unnamed_discards
 
     def seat_after(self, seat: int) -> int:
         seats = len(self.hands)
@@ -109,4 +157,7 @@ def opening_state(setup: Setup) -> State:
     dealt = deal(setup.deck, setup.rules, players)
     if not 0 <= setup.first < players:
         raise malformed("The first player must be one of the seats 0 to {last}.", last=players - 1)
-    return State(setup, dealt.copies, dealt.copies, dealt.deck, (DEALT_AT_RANDOM + 1,) * players, setup.first)
+    hands = (DEALT_AT_RANDOM + 1,) * players
+    return State(
+        setup, dealt.copies, dealt.copies, dealt.deck, hands, setup.first, logging=setup.rules.logging
+    )

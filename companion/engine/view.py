@@ -5,7 +5,8 @@ from msgspec import Struct
 from companion.engine.cards import Face
 from companion.engine.game import Game, Step
 from companion.engine.odds.chances import Odds, odds_of
-from companion.engine.state import Awakening, OpenEvent, Phase
+from companion.engine.setup import Logging
+from companion.engine.state import Awakening, OpenEvent, Phase, Round
 
 
 class View(Struct, frozen=True):
@@ -31,6 +32,11 @@ class View(Struct, frozen=True):
     unaccounted: int
     ended_by: str | None
     named: tuple[Face, ...]
+    logging: Logging
+    up_next: int | None
+    round: Round | None
+    unnamed_discards: int
+    unnamed_events: int
 
 
 def view_of(game: Game, step: Step | None = None) -> View:
@@ -60,4 +66,9 @@ def view_of(game: Game, step: Step | None = None) -> View:
         unaccounted=state.unaccounted,
         ended_by=outcome.reason if outcome else None,
         named=game.named,
+        logging=state.logging,
+        up_next=None if outcome else state.up_next,
+        round=state.round,
+        unnamed_discards=state.unnamed_discards,
+        unnamed_events=state.unnamed_events,
     )

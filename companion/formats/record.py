@@ -1,50 +1,25 @@
 """The game record of docs/record.md: reading it, replaying it and writing it."""
 
 from collections.abc import Iterable
-from typing import Any, cast
+from contextlib import nullcontext
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from companion.engine.cards import MAX_KINDS, MAX_NAME
+from companion.engine.facts import Place
 from companion.engine.game import MAX_MOVES, Game, new_game, play
-from companion.engine.moves import Move, MoveType, Place
+from companion.engine.moves import FIELDS, Move
 from companion.engine.refusal import Refusal, malformed
 from companion.engine.setup import Rules, Setup
-from companion.formats.decks.json_deck import deck_from_json, deck_to_json
+from companion.formats.decks.json_deck import deck_from_json, deck_to_json, listed_deck
 from companion.formats.json_text import as_choice, as_flag, as_integer, as_list, as_object, as_text, shown
 
 FORMAT = 1
 MAX_PLAYER_NAME = 40
-
-_COUNTS = ("deck", "hands", "active", "discard", "removed")
-# For each type of move: the fields that it needs, then those that it may have.
-MOVE_FIELDS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
-    "end_turn": (("seat",), ("card", "label")),
-    "skip": (("seat",), ()),
-    "draw": (("seat",), ("card", "label")),
-    "play": (("seat", "card"), ("label",)),
-    "discard": (("seat", "card"), ("label",)),
-    "counter": (("seat",), ()),
-    "pass": (("seat",), ("to",)),
-    "lose": (("seat",), ()),
-    "resolve": ((), ("label",)),
-    "transfer": (("from", "to"), ("card", "label")),
-    "swap": (("seat", "to"), ()),
-    "reverse": ((), ()),
-    "shuffle": ((), ()),
-    "rearrange": (("seat",), ("count",)),
-    "leave": (("seat",), ()),
-    "abandon": ((), ()),
-    "correct": ((), _COUNTS),
-    "repair": ((), (*_COUNTS, "copies")),
-    "catch_up": (("seat",), ()),
-    "undo": ((), ()),
-    "redo": ((), ()),
-    "rewind": (("count",), ()),
-    "forward": (("count",), ()),
-}
+MAX_MOVES_FOR_A_LINE = 10
 
 
 class Replay(Struct, frozen=True):
@@ -95,12 +70,12 @@ def rules_from_json(value: object) -> Rules:
 
 def move_from_json(value: object) -> Move:
     move_type = as_object(value, "move").get("type")
-    if not isinstance(move_type, str) or move_type not in MOVE_FIELDS:
+    if not isinstance(move_type, str) or move_type not in FIELDS:
         raise malformed("There is no move of type {value}.", value=shown(move_type))
-    needed, optional = MOVE_FIELDS[move_type]
+    needed, optional = FIELDS[move_type]
     given = as_object(value, "move", ("type", *needed, *optional))
     present = [name for name in (*needed, *optional) if given.get(name) is not None]
-    if given.get("from") == "discard" or ("label" in present and move_type != "resolve"):
+    if given.get("from") == "discard" or ("label" in present and move_type not in ("resolve", "define")):
         needed = (*needed, "card")
     for name in needed:
         if name not in present:
@@ -108,7 +83,7 @@ def move_from_json(value: object) -> Move:
     fields = {
         "source" if name == "from" else name: _move_field(move_type, name, given[name]) for name in present
     }
-    return Move(cast(MoveType, move_type), **fields)
+    return Move(move_type, **fields)
 
 
 def _move_field(move_type: str, name: str, value: object) -> Any:
@@ -125,6 +100,14 @@ def _move_field(move_type: str, name: str, value: object) -> Any:
         case "copies":
             entries = as_list(list(as_object(value, name).items()), name, MAX_KINDS)
             return {as_text(card, name, MAX_NAME): as_integer(copies, name) for card, copies in entries}
+        case "bottom" | "event":
+            return as_flag(value, name)
+        case "does":
+            return as_choice(value, name, ("draw", "discard"))
+        case "entry":
+            return listed_deck({"cards": [value]}, lambda path: nullcontext()).cards[0]
+        case "moves":
+            return tuple(map(move_from_json, as_list(value, name, MAX_MOVES_FOR_A_LINE)))
         case "count" if as_integer(value, name) < 1:
             raise malformed("“count” must be at least 1.")
     return as_integer(value, name)

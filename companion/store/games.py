@@ -6,15 +6,13 @@ from itertools import takewhile
 
 import msgspec
 
-from companion.engine.facts import Defenceless
-from companion.engine.game import Game, Step, advanced, game_from, travelled
-from companion.engine.moves import HISTORY_MOVES
+from companion.engine.game import Game, Line, Step, advanced, amended, game_from, step_before, travelled
+from companion.engine.moves import HISTORY_MOVES, Move
 from companion.engine.private.notes import Note
 from companion.engine.refusal import Refusal
-from companion.engine.state import State
+from companion.store import game_format
 from companion.store.connection import Connection, as_json, parsed, unreadable
 from companion.store.model import Entry, GameHeading, Table
-from companion.store.results import result_of, state_after
 
 
 @dataclass
@@ -46,6 +44,26 @@ class StoredGame:
         self.game = game
 
 
+def _result_of(before: Game, move: Move, after: Game) -> str | None:
+    if move.type in HISTORY_MOVES:
+        return None
+    if move.type != "amend":
+        return as_json(game_format.change_out(before.state, after.state))
+    base = step_before(before, move.line)
+    steps = list(takewhile(lambda step: step is not base, after.head.back_to_deal()))[:0:-1]
+    lines = [Line(step.move, step.state, step.version) for step in steps if step.move]
+    return as_json(game_format.lines_out(base.state, lines))
+
+
+def _game_after(game: Game, move: Move, result: str | None) -> Game:
+    if result is None:
+        return travelled(game, move)
+    stored = msgspec.json.decode(result)
+    if move.type != "amend":
+        return advanced(game, move, game_format.change_in(game.state, stored))
+    return amended(game, move, game_format.lines_in(step_before(game, move.line).state, stored))
+
+
 class GameQueries(Connection):
     def headings(self, table: Table) -> list[GameHeading]:
         rows = self._rows("SELECT heading FROM games WHERE table_id = ? ORDER BY number", table.id)
@@ -62,22 +80,18 @@ class GameQueries(Connection):
         if not rows:
             return None
         game_id, heading, opening = rows[0]
-        stored = StoredGame(game_id, parsed(heading, GameHeading), game_from(parsed(opening, State)))
-        for text, result in self._rows(
-            "SELECT entry, result FROM moves WHERE game_id = ? ORDER BY version", game_id
-        ):
-            entry, game = parsed(text, Entry), stored.game
-            try:
-                if result is None:
-                    stored.append(entry, travelled(game, entry.move))
-                else:
-                    stored.append(entry, advanced(game, entry.move, state_after(game.state, result)))
-            except (Refusal, ValueError, LookupError, TypeError) as error:
-                raise unreadable(error) from error
-        for seat, phone, notes in self._rows(
-            "SELECT seat, phone, notes FROM notes WHERE game_id = ?", game_id
-        ):
-            stored.notes[seat, phone] = parsed(notes, list[Note])
+        moves = self._rows("SELECT entry, result FROM moves WHERE game_id = ? ORDER BY version", game_id)
+        notes = self._rows("SELECT seat, phone, notes FROM notes WHERE game_id = ?", game_id)
+        try:
+            dealt = game_from(game_format.opening_in(msgspec.json.decode(opening)))
+            stored = StoredGame(game_id, msgspec.json.decode(heading, type=GameHeading), dealt)
+            for text, result in moves:
+                entry = msgspec.json.decode(text, type=Entry)
+                stored.append(entry, _game_after(stored.game, entry.move, result))
+            for seat, phone, text in notes:
+                stored.notes[seat, phone] = game_format.notes_in(msgspec.json.decode(text))
+        except (Refusal, ValueError, LookupError, TypeError, AttributeError) as error:
+            raise unreadable(error) from error
         return stored
 
     def ended_previous_game(self, stored: StoredGame, key: str) -> bool:
@@ -91,7 +105,12 @@ class GameQueries(Connection):
         return any(parsed(text, Entry).key == key for (text,) in rows)
 
     def add_game(self, heading: GameHeading, game: Game) -> StoredGame:
-        row = (heading.table_id, heading.number, as_json(heading), as_json(game.state))
+        row = (
+            heading.table_id,
+            heading.number,
+            as_json(heading),
+            as_json(game_format.opening_out(game.state)),
+        )
         cursor = self._run("INSERT INTO games VALUES (NULL, ?, ?, ?, ?)", row)
         return StoredGame(cursor.lastrowid or 0, heading, game)
 
@@ -99,19 +118,20 @@ class GameQueries(Connection):
         self._run("DELETE FROM games WHERE id = ?", (stored.id,))
 
     def add_move(self, stored: StoredGame, entry: Entry, game: Game) -> None:
-        result = None if entry.move.type in HISTORY_MOVES else result_of(stored.game.state, game.state)
-        self._run("INSERT INTO moves VALUES (?, ?, ?, ?)", (stored.id, game.version, as_json(entry), result))
-        if game.state.outcome != stored.heading.outcome:
-            facts = (fact for step in game.steps() for fact in step.state.facts)
-            beaten = tuple(fact.seat for fact in facts if isinstance(fact, Defenceless))
-            stored.heading = msgspec.structs.replace(
-                stored.heading, outcome=game.state.outcome, beaten=beaten
-            )
-            self._run("UPDATE games SET heading = ? WHERE id = ?", (as_json(stored.heading), stored.id))
+        row = (stored.id, game.version, as_json(entry), _result_of(stored.game, entry.move, game))
+        self._run("INSERT INTO moves VALUES (?, ?, ?, ?)", row)
+        outcome = game.state.outcome
+        heading = msgspec.structs.replace(
+            stored.heading, outcome=outcome, beaten=game.head.beaten if outcome else ()
+        )
+        if heading != stored.heading:
+            stored.heading = heading
+            self._run("UPDATE games SET heading = ? WHERE id = ?", (as_json(heading), stored.id))
         stored.append(entry, game)
 
     def save_notes(self, stored: StoredGame, seat: int, phone: str, notes: Sequence[Note]) -> None:
         self._run(
-            "INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?)", (stored.id, seat, phone, as_json(notes))
+            "INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?)",
+            (stored.id, seat, phone, as_json(game_format.notes_out(notes))),
         )
         stored.notes[seat, phone] = list(notes)

@@ -1,4 +1,4 @@
-"""Starting games, importing them, and logging their moves."""
+"""Adding games, and logging their moves."""
 
 import secrets
 import time
@@ -10,16 +10,15 @@ from companion.engine.game import Game, new_game, play
 from companion.engine.moves import Move
 from companion.engine.refusal import Refusal
 from companion.engine.setup import Setup, deal
-from companion.formats.record import Replay, replay
-from companion.store.model import Entry, GameHeading, Seat
+from companion.store.model import Entry, GameHeading
 from companion.store.queries import StoredGame
-from companion.tables.codes import new_id, new_stamp
+from companion.tables.codes import new_stamp
 from companion.tables.service import LiveTable, Tables
 
 MAX_KEY = 200
 
 
-def _add_game(tables: Tables, live: LiveTable, game: Game) -> StoredGame:
+def add_game(tables: Tables, live: LiveTable, game: Game) -> StoredGame:
     number = live.current.heading.number + 1 if live.current else 1
     seats = tuple(replace(seat, phone=None) for seat in live.table.seats)
     heading = GameHeading(live.table.id, number, new_stamp(), time.time(), seats)
@@ -38,7 +37,7 @@ def start_game(tables: Tables, code: str, phone: str | None) -> None:
         ids = [seat.id for seat in table.seats]
         first = ids.index(table.first or secrets.choice(ids))
         players = tuple(seat.name for seat in table.seats)
-        _add_game(tables, live, new_game(Setup(table.deck, table.rules, players, first)))
+        add_game(tables, live, new_game(Setup(table.deck, table.rules, players, first)))
 
 
 def take_back_start(tables: Tables, code: str, phone: str | None, seen: str) -> None:
@@ -49,44 +48,6 @@ def take_back_start(tables: Tables, code: str, phone: str | None, seen: str) -> 
             raise Refusal("stale", "The game has moved on in the meantime, so nothing was logged.")
         tables.store.delete_game(stored)
         live.current = tables.store.game(live.table)
-
-
-def _whole_replay(record: object) -> Replay:
-    replayed = replay(record)
-    if refusal := replayed.refusal:
-        raise Refusal(refusal.code, "Move {number}: {cause}", number=len(replayed.moves) + 1, cause=refusal)
-    return replayed
-
-
-def _add_replayed(tables: Tables, live: LiveTable, replayed: Replay) -> None:
-    """Players keep the seats, and so the phones, that already bear their names."""
-    unused, seats = {seat.name: seat for seat in live.table.seats}, []
-    for name in replayed.games[0].setup.players:
-        seats.append(unused.pop(name, Seat(new_id(), name)))
-    tables.save(live, replace(live.table, seats=tuple(seats), first=None, claims=()))
-    stored = _add_game(tables, live, replayed.games[0])
-    for move, game in zip(replayed.moves, replayed.games[1:], strict=True):
-        tables.store.add_move(stored, Entry(move, None, None, new_stamp(game.version)), game)
-
-
-def table_from_record(tables: Tables, creator: str, record: object) -> LiveTable:
-    replayed = _whole_replay(record)
-    setup = replayed.games[0].setup
-    with tables.creating(creator, setup.deck, setup.rules) as live:
-        _add_replayed(tables, live, replayed)
-    return live
-
-
-def import_game(tables: Tables, code: str, phone: str | None, record: object) -> None:
-    tables.get(code).require_member(phone)
-    replayed = _whole_replay(record)
-    with tables.changing(code) as live:
-        if live.playing:
-            raise Refusal("game_running", "A game is running. That can be done once it is over.")
-        seat = live.table.seat_of(phone)
-        if phone != live.table.creator and not (seat and seat.name in replayed.games[0].setup.players):
-            raise Refusal("forbidden", "You would lose your seat: that game has no player with your name.")
-        _add_replayed(tables, live, replayed)
 
 
 def log_moves(

@@ -86,3 +86,7 @@ def cards_to_learn(game: Game, deck: Deck) -> list[Card]:
             effect = known.effect if known else None
             cards.append(Card("", kind, face.label, seen[face], face in off_turn, effect=effect))
     return [card for card in cards if catch_all_for(deck, card)]
+
+
+def taught(live: LiveTable) -> Game:
+    return live.require_game().game

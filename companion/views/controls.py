@@ -71,12 +71,12 @@ class Controls:
 
     @property
     def taken_back(self) -> str | None:
-        return told(self._game.undone.step) if self._game.undone else None
+        return next(map(told, self._game.redoable()), None)
 
     @property
     def undo(self) -> Move:
         """A repair goes with the move that it let through: one tap logged both."""
-        count = self._stored.logged_together(self._game.head.back_to_deal())
+        count = self._stored.logged_together(self._game.undoable())
         return Move("rewind", count=count) if count > 1 else Move("undo")
 
     @property

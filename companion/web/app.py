@@ -38,6 +38,7 @@ def create_app(
     app.debug = False
     app.config["MAX_CONTENT_LENGTH"] = app.config["MAX_FORM_MEMORY_SIZE"] = guards.MAX_REQUEST_BYTES
     _set_up_templates(app.jinja_env)
+    app.jinja_env.globals["pocket"] = hosting.pocket
     htmx.init_app(app)
 
     broadcaster = broadcaster or NoBroadcaster()

@@ -9,7 +9,7 @@ from companion.engine.cards import Face
 from companion.engine.odds.belief import hand_cards_recounted
 from companion.engine.odds.chances import odds_of
 from companion.engine.private.notes import check_note, new_note, private_view
-from companion.engine.referee import allows
+from companion.engine.referee import apply
 from companion.engine.refusal import Refusal
 from tests.engine.support import (
     CARDS,
@@ -125,5 +125,5 @@ def test_from_any_state_there_is_a_way_on(seed):
         seat = game.state.seats_in[0]
         fresh = then(game, repair(active=seat)).state
         assert (fresh.phase, fresh.active) == ("turn", seat)
-        assert allows(fresh, move(f"end_turn {seat} cthulhu"))
-        assert allows(game.state, move("abandon"))
+        assert apply(fresh, move(f"end_turn {seat} cthulhu")).phase == "cthulhu"
+        assert then(game, "abandon").state.phase == "over"

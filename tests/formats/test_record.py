@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.engine.moves import MoveType
+from companion.engine.moves import FIELDS, MoveType
 from companion.engine.refusal import Refusal
 from companion.engine.setup import Rules
 from companion.formats.decks.json_deck import deck_to_json
 from companion.formats.json_text import parse_json
-from companion.formats.record import MOVE_FIELDS, move_from_json, record_to_json, replay
+from companion.formats.record import move_from_json, record_to_json, replay
 from tests.formats.samples import DECK, JSON_VALUES, assert_fit_to_show, examples, refusal_of
 
 RECORD = {
@@ -57,7 +57,7 @@ def test_a_saved_record_is_written_back_as_it_was(encoding):
 
 @pytest.mark.parametrize("move_type", get_args(MoveType))
 def test_every_field_of_every_move_is_written_back(move_type):
-    needed, optional = MOVE_FIELDS[move_type]
+    needed, optional = FIELDS[move_type]
     value = {"type": move_type} | {name: FIELD_VALUES.get(name, 1) for name in needed + optional}
     assert json.loads(msgspec.json.encode(move_from_json(value))) == value
 
@@ -139,11 +139,11 @@ def test_any_value_anywhere_in_a_record_is_replayed_or_refused(path, value):
 
 def moves_of(move_type):
     values = st.integers(-1, 4) | st.sampled_from([*DECK.by_id, "deck", "discard", *FIELD_VALUES.values()])
-    needed, optional = (dict.fromkeys(names, values) for names in MOVE_FIELDS[move_type])
+    needed, optional = (dict.fromkeys(names, values) for names in FIELDS[move_type])
     return st.fixed_dictionaries({"type": st.just(move_type), **needed}, optional=optional)
 
 
 @examples(250)
-@given(st.integers(0, len(RECORD["moves"])), st.one_of(*map(moves_of, MOVE_FIELDS)))
+@given(st.integers(0, len(RECORD["moves"])), st.one_of(*map(moves_of, FIELDS)))
 def test_any_move_at_any_point_is_replayed_or_refused(played, move):
     assert_replayed_or_refused(RECORD | {"moves": [*RECORD["moves"][:played], move]})

@@ -6,10 +6,11 @@ from contextlib import closing
 
 import pytest
 
-from companion.engine import referee
+from companion.engine.moves import RULES
 from companion.engine.refusal import Refusal
 from companion.formats.record import record_to_json, replay
-from companion.tables.games import log_moves, table_from_record
+from companion.tables.games import log_moves
+from companion.tables.imports import table_from_record
 from companion.tables.service import Tables
 from tests.engine.support import assert_agrees, move, repair, shown, varied_table
 from tests.simulated_table import EVERY_RULE_OPTION
@@ -66,8 +67,8 @@ def test_a_stored_game_reopens_to_the_same_view_under_every_rule_option(tmp_path
 def test_a_stored_game_opens_the_same_after_a_rule_is_corrected(host, table, monkeypatch):
     table.creator.log("end_turn 0 cthulhu", "pass 0 2", "undo")
     before = table.view
-    monkeypatch.setitem(referee._RULES, "pass", referee._RULES["lose"])
-    monkeypatch.setitem(referee._RULES, "end_turn", referee._RULES["skip"])
+    monkeypatch.setitem(RULES, "pass", RULES["lose"])
+    monkeypatch.setitem(RULES, "end_turn", RULES["skip"])
     host.restart()
     assert table.view == before
     table.creator.log("redo")

@@ -6,7 +6,8 @@ from contextlib import closing
 import pytest
 
 from companion.engine.refusal import Refusal
-from companion.tables.games import log_moves, table_from_record
+from companion.tables.games import log_moves
+from companion.tables.imports import table_from_record
 from companion.tables.service import Tables
 from tests.engine.support import move, record
 

@@ -3,7 +3,8 @@
 import pytest
 
 from companion.formats.record import move_from_json
-from companion.tables.games import log_moves, table_from_record
+from companion.tables.games import log_moves
+from companion.tables.imports import table_from_record
 from companion.views import controls
 from companion.views.board import PARTS, Board
 from companion.views.language import speaking

@@ -7,7 +7,8 @@ from companion.engine.view import view_of
 from companion.formats.json_text import as_integer, as_object, as_text, parse_json
 from companion.formats.record import move_from_json, record_to_json
 from companion.tables.codes import hashed, new_secret
-from companion.tables.games import MAX_KEY, log_moves, table_from_record
+from companion.tables.games import MAX_KEY, log_moves
+from companion.tables.imports import table_from_record
 from companion.web.context import shared
 from companion.web.errors import json_reply
 from companion.web.qr import table_urls
@@ -43,7 +44,7 @@ def view(code: str) -> Response:
 @blueprint.get("/api/tables/<code>/record")
 def record(code: str) -> Response:
     stored = find_table(code, _bearer()).require_game()
-    return json_reply(record_to_json(stored.game.setup, (entry.move for entry in stored.entries)))
+    return json_reply(record_to_json(stored.game.opening, (entry.move for entry in stored.entries)))
 
 
 @blueprint.post("/api/tables/<code>/moves")

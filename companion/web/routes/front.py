@@ -6,7 +6,7 @@ from companion.engine.cards import Deck
 from companion.engine.setup import MIN_PLAYERS, Rules, deal
 from companion.languages import LANGUAGES
 from companion.tables.codes import plain_code
-from companion.tables.games import table_from_record
+from companion.tables.imports import table_from_record
 from companion.tables.presets import counted_deck, opening_rules, practice_deck
 from companion.views.language import _, current_language
 from companion.web.context import shared

@@ -6,7 +6,7 @@ from datetime import date
 from flask import Blueprint, Response, request
 
 from companion.formats.record import record_to_json
-from companion.tables import games
+from companion.tables import games, imports
 from companion.tables.recap import recap_of, standings
 from companion.views.log import log_line
 from companion.views.piles import piles_values
@@ -29,7 +29,7 @@ def history(code: str) -> Response:
 @blueprint.post("/t/<code>/games")
 def import_game(code: str) -> Response:
     here = member_visit(code)
-    games.import_game(shared().tables, here.code, here.phone, uploaded_record())
+    imports.import_game(shared().tables, here.code, here.phone, uploaded_record())
     return go_to(here.home)
 
 
@@ -63,7 +63,7 @@ def step_through(code: str, number: int) -> Response:
 @blueprint.get("/t/<code>/games/<int:number>/record.json")
 def export_game(code: str, number: int) -> Response:
     stored = games.numbered_game(shared().tables, visit(code).live, number)
-    record = record_to_json(stored.game.setup, (entry.move for entry in stored.entries))
+    record = record_to_json(stored.game.opening, (entry.move for entry in stored.entries))
     return download(
         json.dumps(record, ensure_ascii=False).encode(), f"game-{number}.json", "application/json"
     )

@@ -7,7 +7,7 @@ from contextlib import closing
 from companion.formats.record import replay
 from companion.store.model import Entry
 from companion.tables.codes import new_id, new_stamp
-from companion.tables.games import table_from_record
+from companion.tables.imports import table_from_record
 from companion.tables.service import Tables
 from tests.benchmarks.speed.games import Stretch, long_game, whole_game
 from tests.benchmarks.speed.ours import Ours

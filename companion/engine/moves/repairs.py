@@ -6,36 +6,45 @@ from msgspec.structs import replace
 
 from companion.engine.cards import MAX_COPIES, Face
 from companion.engine.facts import Recounted
-from companion.engine.handling import card_of, drawn, hand_card_of, noting, seat_in_game, without_interrupt
-from companion.engine.moves import Move
+from companion.engine.handling import (
+    card_of,
+    hand_card_of,
+    noting,
+    out_of_catch_all,
+    require_nothing_open,
+    seat_in_game,
+    without_interrupt,
+)
+from companion.engine.moves import Move, rule
 from companion.engine.refusal import Refusal, malformed
 from companion.engine.state import OpenEvent, State
 
-
-def catch_up(state: State, move: Move) -> State:
-    """Logs an ordinary closing draw for each turn before the seat's. Its own name means a whole round."""
-    seat = seat_in_game(state, move.seat)
-    _require_no_interrupt(state)
-    while True:
-        if not state.turn_ending:
-            state = drawn(state, state.active)
-        # Nobody logged what was played or discarded, so a hand may stay over the limit.
-        state = replace(state, active=state.seat_after(state.active), turn_ending=False)
-        if state.active == seat:
-            return state
+_COUNTS = ("deck", "hands", "active", "discard", "removed")
 
 
-def correct(state: State, move: Move) -> State:
-    _require_no_interrupt(state)
-    return repair(state, move)
+@rule("count_pile", "discard", optional=("count",))
+def _count_pile(state: State, move: Move) -> State:
+    """`count` is how many turns have ended since the counting began."""
+    state = _repair(replace(state, unnamed_discards=0), Move("repair", discard=move.discard))
+    return replace(state, pile_counted_in=state.turn - (move.count or 0))
 
 
-def repair(state: State, move: Move) -> State:
+@rule("correct", optional=_COUNTS)
+def _correct(state: State, move: Move) -> State:
+    require_nothing_open(state)
+    return _repair(state, move)
+
+
+@rule("repair", optional=(*_COUNTS, "copies"))
+def _repair(state: State, move: Move) -> State:
     """`correct` in any phase, and with the box's counts. A fresh turn closes every interrupt."""
     if move.active is not None:
         while state.interrupts:
             state = without_interrupt(state)
-        state = replace(state, active=seat_in_game(state, move.active), turn_ending=False)
+        active = seat_in_game(state, move.active)
+        state = replace(
+            state, active=active, turn_ending=False, chosen_next=None, rounds=(), turn=state.turn + 1
+        )
     for card_id, copies in (move.copies or {}).items():
         card = card_of(state, card_id)
         if not (card.kind == "cthulhu") <= copies <= MAX_COPIES:
@@ -49,21 +58,18 @@ def repair(state: State, move: Move) -> State:
         for card_id in move.removed:
             if (card := card_of(state, card_id)).kind != "event":
                 raise Refusal("wrong_kind", "{card} is not an Event.", card=card)
-        state = replace(state, removed=_keeping_labels(move.removed, state.removed))
+        # The list is all that have left the game, so only an open Event can still lack its name.
+        unnamed = sum(isinstance(each, OpenEvent) and each.face is None for each in state.interrupts)
+        state = replace(state, removed=_keeping_labels(move.removed, state.removed), unnamed_events=unnamed)
     if move.hands is not None:
         if len(move.hands) != len(state.hands):
             raise malformed("“hands” needs one number for each of the {seats} seats.", seats=len(state.hands))
         state = replace(state, hands=move.hands)
     if move.deck is not None:
         state = replace(state, deck=move.deck, stacked=min(state.stacked, move.deck))
-    state = replace(state, remaining=_remaining(state))
+    state = _with_remaining_recounted(state)
     _require_possible_counts(state, move)
     return noting(state, Recounted())
-
-
-def _require_no_interrupt(state: State) -> None:
-    if state.interrupts:
-        raise Refusal("wrong_phase", "Cthulhu or an Event is still open, and must be settled first.")
 
 
 def _keeping_labels(card_ids: tuple[str, ...], old: tuple[Face, ...]) -> tuple[Face, ...]:
@@ -73,25 +79,32 @@ def _keeping_labels(card_ids: tuple[str, ...], old: tuple[Face, ...]) -> tuple[F
     return tuple(earlier[card].pop() if earlier.get(card) else Face(card) for card in card_ids)
 
 
-def _remaining(state: State) -> dict[str, int]:
-    open_events = (each.face for each in state.interrupts if isinstance(each, OpenEvent))
+def _with_remaining_recounted(state: State) -> State:
+    open_events = (each.face for each in state.interrupts if isinstance(each, OpenEvent) and each.face)
     seen = Counter(face.card for face in (*state.discard, *state.removed, *open_events))
-    for card_id, count in seen.items():
-        if count > state.copies[card_id]:
+    state = replace(
+        state, remaining={card_id: copies - seen[card_id] for card_id, copies in state.copies.items()}
+    )
+    for card in (card_of(state, card_id) for card_id in seen):
+        if not card.counted and state.remaining[card.id] < 0:
+            state = out_of_catch_all(state, card, -state.remaining[card.id])
+        if seen[card.id] > state.copies[card.id]:
             raise Refusal(
                 "bad_count",
                 "That makes {count} × {card}, but this game has only {copies}.",
-                count=count,
-                card=card_of(state, card_id),
-                copies=state.copies[card_id],
+                count=seen[card.id],
+                card=card,
+                copies=state.copies[card.id],
             )
-    return {card_id: copies - seen[card_id] for card_id, copies in state.copies.items()}
+    return state
 
 
 def _require_possible_counts(state: State, move: Move) -> None:
     """Each count that was set must be possible. Together they may disagree: people fix one at a time."""
     if state.cthulhus_in_deck < 0:
         raise Refusal("bad_count", "More Cthulhus than that are awake right now.")
+    if state.events_in_deck < 0:
+        raise Refusal("bad_count", "More Events than that have been drawn.")
     if state.hand_cards_in_deck < 0:
         raise Refusal(
             "bad_count",
@@ -102,7 +115,7 @@ def _require_possible_counts(state: State, move: Move) -> None:
     if move.deck is not None and state.hand_cards_in_deck > unseen:
         most = unseen + state.cthulhus_in_deck + state.events_in_deck
         raise Refusal("bad_count", "The cards that remain make a deck of at most {most}.", most=most)
-    if move.hands is not None and sum(state.hands) > unseen:
+    if move.hands is not None and state.knows_hands and sum(state.hands) > unseen:
         raise Refusal("bad_count", "All hands together can hold at most {most}.", most=unseen)
     for seat, cards in enumerate(state.hands):
         if cards < 0 or (cards and seat in state.out):

@@ -1,0 +1,79 @@
+"""Moves that end a turn, decide whose is next, or end the game."""
+
+from msgspec.structs import replace
+
+from companion.engine.handling import (
+    drawn,
+    next_turn_begun,
+    put_out,
+    require_nothing_open,
+    seat_in_game,
+)
+from companion.engine.moves import Move, rule
+from companion.engine.refusal import Refusal
+from companion.engine.state import Outcome, State
+
+
+def _seat_on_turn(state: State, move: Move) -> int:
+    seat = seat_in_game(state, move.seat)
+    waiting = state.name(state.waiting_on)
+    if state.phase == "cthulhu":
+        raise Refusal("wrong_phase", "{name} must answer Cthulhu first.", name=waiting)
+    if state.phase == "event":
+        raise Refusal("wrong_phase", "The Event that {name} drew must be finished first.", name=waiting)
+    if state.phase == "discard":
+        raise Refusal("wrong_phase", "{name} must discard down to 6 cards first.", name=waiting)
+    require_nothing_open(state)
+    if seat != state.active:
+        raise Refusal("not_your_turn", "It is {name}’s turn.", name=waiting)
+    return seat
+
+
+@rule("end_turn", "seat", optional=("card", "label", "event", "bottom"))
+def _end_turn(state: State, move: Move) -> State:
+    return replace(drawn(state, _seat_on_turn(state, move), move), turn_ending=True)
+
+
+@rule("skip", "seat")
+def _skip(state: State, move: Move) -> State:
+    _seat_on_turn(state, move)
+    return replace(state, turn_ending=True)
+
+
+@rule("next_turn", "seat")
+def _next_turn(state: State, move: Move) -> State:
+    return replace(state, chosen_next=seat_in_game(state, move.seat))
+
+
+@rule("reverse")
+def _reverse(state: State, move: Move) -> State:
+    return replace(state, direction=-state.direction)
+
+
+@rule("catch_up", "seat")
+def _catch_up(state: State, move: Move) -> State:
+    """Ends turns with a safe draw until the seat's begins. It ends at least one, also for the active seat."""
+    seat = seat_in_game(state, move.seat)
+    require_nothing_open(state)
+    while True:
+        if not state.turn_ending:
+            state = drawn(state, state.active)
+        # Nobody logged what was played or discarded, so the hand may stay over the limit.
+        state = next_turn_begun(replace(state, over_limit=(*state.over_limit, state.active)))
+        if state.active == seat:
+            return state
+
+
+@rule("draws_only")
+def _draws_only(state: State, move: Move) -> State:
+    return replace(state, logging="draws")
+
+
+@rule("leave", "seat")
+def _leave(state: State, move: Move) -> State:
+    return put_out(state, seat_in_game(state, move.seat), Outcome("others_left"))
+
+
+@rule("abandon")
+def _abandon(state: State, move: Move) -> State:
+    return replace(state, outcome=Outcome("abandoned"))

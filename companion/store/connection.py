@@ -43,6 +43,12 @@ class Connection:
         except sqlite3.Error as error:
             raise unreadable(error) from error
 
+    def _select(self, table: str, where: str | None = None, *values: object, **options: Any) -> list[Any]:
+        try:
+            return list(self.db.table(table).rows_where(where, values, **options))
+        except sqlite3.Error as error:
+            raise unreadable(error) from error
+
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Takes the write lock before anything is read, and is on disk when the block ends."""

@@ -44,3 +44,5 @@ def format_1(db: Database) -> None:
 def format_2(db: Database) -> None:
     """Stored games also have new moves and fields, which an older release must not try to read."""
     db.table("retired_codes").create({"code": str, "deleted": bool}, pk="code", not_null={"deleted"})
+    # No foreign key, since the receipt for deleting a table outlives it.
+    db.table("receipts").create({"key": str, "table_id": str}, pk="key", not_null={"table_id"})

@@ -4,7 +4,7 @@ import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -81,6 +81,8 @@ class Tables:
         self.store = Store(open_database(database))
         self.on_change: Callable[[LiveTable], None] = lambda live: None
         self.on_outside_change: Callable[[], None] = lambda: None
+        self.around_change: Callable[[LiveTable], AbstractContextManager[object]] = nullcontext
+        """Runs inside the transaction of every change."""
         self._lock = threading.RLock()
         self._cache: OrderedDict[str, tuple[LiveTable, int]] = OrderedDict()
         self._weight, self._most_weight = 0, cached_moves
@@ -116,7 +118,8 @@ class Tables:
         with self._lock:
             with self.store.writing():
                 self.store.save_table(live.table)
-                yield live
+                with self.around_change(live):
+                    yield live
             self._remember(live)
 
     @contextmanager
@@ -128,7 +131,8 @@ class Tables:
                 with self.store.writing():
                     live = self.get(code)
                     code, stamp, writes = live.table.code, live.stamp, self.store.db.conn.total_changes
-                    yield live
+                    with self.around_change(live):
+                        yield live
             except BaseException:
                 if live and self.store.db.conn.total_changes != writes:
                     self._forget(code)  # It may hold what was just rolled back.

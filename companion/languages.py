@@ -6,13 +6,38 @@ from functools import cached_property
 
 import msgspec
 
+from companion.engine.cards import Effect, Kind
 from companion.resources import DATA
 
 
-class Language(msgspec.Struct, frozen=True, dict=True):
+class ListWords(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The words that a deck list may use. Each value lists spellings, with ", " between them."""
+
+    columns: dict[str, str] = {}
+    vague_columns: dict[str, str] = {}
+    """These could mean something else, so they count only for a column that has no plainer heading."""
+    kinds: dict[Kind, str] = {}
+    effects: dict[Effect, str] = {}
+    defence: str = ""
+    star_cards: str = ""
+    yes: str = ""
+    no: str = ""
+    articles: str = ""
+    total: str = ""
+    units: str = ""
+    """What may follow a number, as in “4 cards”."""
+
+
+class Language(msgspec.Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     name: str
     plural: str
     """Which form a count `n` takes, as in a gettext header."""
+    credit: str = ""
+    csv_separator: str = ","
+    """The one that spreadsheets in this language expect."""
+    cards: dict[str, str] = {}
+    """The names of cards, by English name."""
+    list_words: ListWords = ListWords()
     messages: dict[str, str | list[str]] = {}
     """By English text. A message with a plural stands under its singular, and lists its forms."""
 

@@ -2,14 +2,15 @@
 
 import difflib
 import json
-import re
 import unicodedata
 from collections.abc import Collection, Mapping
 from functools import partial
+from itertools import islice
 from typing import Any, NoReturn, TypeVar
 
-from companion.engine.refusal import malformed
-from companion.formats.json_places import line_at, line_of_repeat, places
+from companion.engine.refusal import Refusal, malformed
+from companion.formats.encodings import decoded
+from companion.formats.json_places import first_line, line_of_repeat
 from companion.formats.lines import at_line
 
 MAX_DEPTH = 20
@@ -17,44 +18,14 @@ MAX_NUMBER = 10**9
 
 Choice = TypeVar("Choice", bound=str)
 
-_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]', re.DOTALL)
-_LINE_WITH_STRAY_BYTE = re.compile(r"(?<![^\r\n])[^\r\n\udc80-\udcff]*+[\udc80-\udcff][^\r\n]*")
 # They reverse the text that follows them, and so could garble someone else's words.
 _DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
-def decoded(data: bytes | str) -> str:
-    """UTF-8, UTF-16 or UTF-32, with or without a byte order mark, or else Windows-1252. Lines end in LF."""
-    if isinstance(data, bytes):
-        encoding = json.detect_encoding(data)
-        try:
-            data = _utf8_or_windows(data) if encoding.startswith("utf-8") else data.decode(encoding)
-        except UnicodeDecodeError:
-            raise malformed("This is not text in UTF-8, UTF-16 or Windows-1252.") from None
-    # Old Windows tools end a file with Ctrl-Z.
-    return data.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _utf8_or_windows(data: bytes) -> str:
-    """Line by line, since a file that two programs have edited can hold both."""
-    text = data.decode("utf-8-sig", "surrogateescape")
-    return _LINE_WITH_STRAY_BYTE.sub(
-        lambda line: line[0].encode("utf-8", "surrogateescape").decode("cp1252"), text
-    )
-
-
 def parse_json(data: bytes | str) -> Any:
     text = decoded(data)
-    depth = 0
-    for match in _STRING_OR_BRACKET.finditer(text):
-        depth += (match[0] in "[{") - (match[0] in "]}")
-        if depth > MAX_DEPTH:
-            cause = malformed("The JSON is nested more than {most} levels deep.", most=MAX_DEPTH)
-            raise at_line(line_at(text, match.start()), cause)
-        if depth < 0:
-            break
     try:
-        return json.loads(
+        value = json.loads(
             text,
             parse_constant=partial(_refuse_constant, text),
             object_pairs_hook=partial(_without_repeats, text),
@@ -65,19 +36,39 @@ def parse_json(data: bytes | str) -> Any:
         ) from None
     except ValueError:
         raise malformed("The JSON holds a number that is too long.") from None
+    except RecursionError:
+        raise _too_deep(text) from None
+    level = [value]
+    for _ in range(MAX_DEPTH):
+        level = [inner for each in level if isinstance(each, (dict, list)) for inner in _values(each)]
+    if any(isinstance(each, (dict, list)) for each in level):
+        raise _too_deep(text)
+    return value
+
+
+def _values(container: dict[str, Any] | list[Any]) -> Collection[Any]:
+    return container.values() if isinstance(container, dict) else container
+
+
+def _too_deep(text: str) -> Refusal:
+    line = first_line(text, lambda path, token: len(path) >= MAX_DEPTH and token in ("[", "{"))
+    return at_line(line, malformed("The JSON is nested more than {most} levels deep.", most=MAX_DEPTH))
 
 
 def _refuse_constant(text: str, name: str) -> NoReturn:
-    offset = next((token.start() for _, token in places(text) if token[0].startswith(name)), 0)
-    raise at_line(line_at(text, offset), malformed("JSON has no value {value}.", value=name))
+    line = first_line(text, lambda path, token: token.startswith(name))
+    raise at_line(line, malformed("JSON has no value {value}.", value=name))
 
 
 def _without_repeats(text: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    fields: dict[str, Any] = {}
-    for name, value in pairs:
-        if fields.setdefault(name, value) != value:
-            cause = malformed("The field {field} is given twice, with different values.", field=shown(name))
-            raise at_line(line_of_repeat(text, name), cause)
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        for name, value in pairs:
+            if fields[name] != value:
+                cause = malformed(
+                    "The field {field} is given twice, with different values.", field=shown(name)
+                )
+                raise at_line(line_of_repeat(text, name), cause)
     return fields
 
 
@@ -92,13 +83,15 @@ def as_object(value: object, field: str, known: Collection[str] = ()) -> Mapping
     """Unknown fields are left for other programs, unless one looks like a slip for a missing known one."""
     if not isinstance(value, dict):
         raise malformed("“{field}” must be a JSON object, not {value}.", field=field, value=shown(value))
-    for name in value:
-        if name not in known:
-            missing = [each for each in known if each not in value]
-            if missing and (meant := difflib.get_close_matches(name[:40].lower(), missing, n=1, cutoff=0.75)):
-                raise malformed(
-                    "There is no field {field}. Did you mean “{meant}”?", field=shown(name), meant=meant[0]
-                )
+    missing = [each for each in known if each not in value]
+    # Comparing names is slow and a file may hold any number, so only a few likely ones are compared.
+    initials = {each[0] for each in missing}
+    likely = (name for name in value if name not in known and not initials.isdisjoint(name[:2].lower()))
+    for name in islice(likely, 3 if missing else 0):
+        if meant := difflib.get_close_matches(name[:40].lower(), missing, n=1, cutoff=0.75):
+            raise malformed(
+                "There is no field {field}. Did you mean “{meant}”?", field=shown(name), meant=meant[0]
+            )
     return value
 
 

@@ -10,9 +10,8 @@ from msgspec.structs import replace
 from companion.engine.cards import SINGLE_KINDS, Card, Deck, catch_all_among, checked_deck
 from companion.engine.refusal import Refusal
 from companion.formats.decks.card_ids import new_card_id
-from companion.formats.decks.checks import comparable
 from companion.formats.decks.json_deck import check_languages
-from companion.formats.known_cards import known_card
+from companion.formats.known_cards import comparable, known_card
 
 
 def fingerprint(deck: Deck) -> str:

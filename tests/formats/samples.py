@@ -1,5 +1,7 @@
 """A made-up box, as a file and as cards, and generators of others."""
 
+import csv
+import io
 import unicodedata
 
 import pytest
@@ -7,10 +9,28 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from companion.engine.cards import EFFECTS, MAX_COPIES, MAX_NAME, MAX_TEXT, SINGLE_KINDS, Card, Deck
+from companion.engine.cards import (
+    EFFECTS,
+    MAX_COPIES,
+    MAX_NAME,
+    MAX_TEXT,
+    SINGLE_KINDS,
+    Card,
+    Deck,
+    checked_deck,
+)
 from companion.engine.refusal import Refusal
-from companion.formats.decks.checks import comparable
-from companion.formats.known_cards import COUNTERSPELL, CTHULHU, DAGON, ELDER_SIGN, KNOWN_CARDS, STARGATE
+from companion.formats.decks.files import read_deck, write_json
+from companion.formats.known_cards import (
+    COUNTERSPELL,
+    CTHULHU,
+    DAGON,
+    ELDER_SIGN,
+    KNOWN_CARDS,
+    STARGATE,
+    comparable,
+)
+from companion.languages import LANGUAGES
 
 ROWS = [
     ["name", "kind", "copies", "star"],
@@ -58,6 +78,20 @@ def assert_fit_to_show(refusal):
     assert not {"Cc", "Cs"} & set(map(unicodedata.category, sentence))
 
 
+def assert_deck_or_refusal(data):
+    try:
+        deck = read_deck(data)
+    except Refusal as refusal:
+        assert refusal.code == "malformed"
+        assert_fit_to_show(refusal)
+    else:
+        assert read_deck(write_json(checked_deck(deck))) == deck
+
+
+def cells(data, separator=","):
+    return list(csv.reader(io.StringIO(data.decode("utf-8-sig")), delimiter=separator))
+
+
 def examples(count):
     return settings(max_examples=count, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 
@@ -65,8 +99,11 @@ def examples(count):
 AWKWARD = [
     "=1+1", "+2", "-", "@home", "'", "'=1", "''@", "'Tis", "007", "1/2", "Total", "Summe: 45", "# one", "```",
     'a "b", c; d', '"', "a;=1", "a  b", "a\xa0b", "e\u0301", "name", "sep=;", "{", "Ω|", "TRUE", "\ufeffa",
+    "Events", "The Dagon", "Fog ★", "*", "4x Fog", "Dagon (promo)",
 ]  # fmt: skip
-USUAL = [name for card in KNOWN_CARDS for name in (card.name, *card.names.values())]
+USUAL = [card.name for card in KNOWN_CARDS] + [
+    name for each in LANGUAGES.values() for name in each.cards.values()
+]
 
 
 def texts(most):
@@ -81,6 +118,8 @@ _DETAILS = st.fixed_dictionaries(
     optional={
         "star": st.booleans(),
         "catch_all": st.booleans(),
+        "counted": st.booleans(),
+        "icon": st.sampled_from(["moon", "book-open"]),
         "effect": st.sampled_from(EFFECTS),
         "text": texts(MAX_TEXT),
         "names": st.dictionaries(st.sampled_from(["en", "fr", "de", "pt-BR"]), NAMES, max_size=2),

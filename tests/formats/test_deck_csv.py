@@ -5,8 +5,9 @@ from itertools import permutations
 import pytest
 from msgspec.structs import replace
 
-from companion.engine.cards import Card
-from companion.formats.decks.files import read_deck
+from companion.engine.cards import Card, Deck
+from companion.formats.decks.files import read_deck, write_csv
+from companion.formats.encodings import is_guessed
 from companion.formats.known_cards import OTHER_CARD, OTHER_EVENT
 from tests.formats.samples import CSV, DECK, ROWS, table, with_cards
 
@@ -26,6 +27,8 @@ GERMAN = """Anzahl\tStern\tKarte\tArt
 8\tFALSCH\tDagon\tAktion
 20\tWAHR\tCœur brisé\tAktion
 """
+ONE_EACH = [[name, kind, star] for name, kind, copies, star in ROWS[1:] for _ in range(int(copies))]
+NUMBERED = [[str(number), *row] for number, row in enumerate(ONE_EACH, 1)]
 SAME_DECK = {
     "French": FRENCH,
     "German": GERMAN,
@@ -57,6 +60,19 @@ SAME_DECK = {
     "vague heading beside a plain one": table([[str(n or "Number"), *row] for n, row in enumerate(ROWS)]),
     "one card in two piles": CSV.replace(",7,", ",4,") + "Gegenzauber,,3\n",
     "Markdown table": table([["", *row, ""] for row in (ROWS[0], ["---"] * 4, *ROWS[1:])], " | "),
+    "no heading": table(ROWS[1:]),
+    "no heading, copies first": table([[row[2], row[1], row[0], row[3]] for row in ROWS[1:]], ";"),
+    "no heading, kind first": table([[row[1], row[0], *row[2:]] for row in ROWS[1:]], "\t"),
+    "a row a card": table([["name", "type", "star"], *ONE_EACH]),
+    "a numbered row a card": table([["Number", "Name", "Type", "Star"], *NUMBERED]),
+    "a row a card with no heading": table(ONE_EACH),
+    "a numbered row a card with no heading": table(NUMBERED) + "Total,45",
+    "a star behind the name": CSV.replace("brisé,action,20,yes", "brisé ★,action,20,"),
+    "the word of a review": GERMAN.replace("Aktion", "Wesen"),
+    "articles and plurals": CSV.replace("Stargate", "Das Sternentor").replace("Elder Sign,", "Elder Signs,"),
+    "section rows": CSV.replace("Stargate,event", "Events\nStargate,").replace(
+        "Dagon,action", "Actions:,,\nDagon,"
+    ),
     "code fence": f"```csv\n{CSV}```\n",
 }
 
@@ -66,11 +82,27 @@ def test_an_ordinary_variation_gives_the_same_deck(text):
     assert read_deck(text) == DECK
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "mac_roman"]
+)
 def test_encoding_separator_and_line_end_do_not_matter(encoding):
     for separator in ",;\t":
         for end in ("\n", "\r\n", "\r", "\r\r\n"):
             assert read_deck(table(ROWS, separator, end).encode(encoding)) == DECK
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman"])
+@pytest.mark.parametrize("name", ["Fée dorée", "Größe", "Über Bäume", "Señal mágica", "Écho à côté", "Rêve"])
+def test_accents_are_read_rightly_in_each_code_page_that_excel_saves(encoding, name):
+    data = CSV.replace("Cœur brisé", name).encode(encoding)
+    assert read_deck(data).cards[-1].name == name
+    assert is_guessed(data)
+    assert not is_guessed(data.decode(encoding).encode())
+
+
+@pytest.mark.parametrize("name", ["R’lyeh", "L’œil – “vu”…", "5 € à payer", "¿Qué?", "ÉTOILE"])
+def test_windows_punctuation_is_not_taken_for_another_code_page(name):
+    assert read_deck(CSV.replace("Cœur brisé", name).encode("cp1252")).cards[-1].name == name
 
 
 def test_a_file_may_mix_utf8_and_windows_lines():
@@ -139,3 +171,35 @@ def test_the_defences_may_have_the_kind_that_the_deck_page_shows():
     text = CSV.replace(",counterspell,", ",Defence,").replace(",elder_sign,", ",Abwehr,")
     assert text.count("Defence") == text.count("Abwehr") == 1
     assert read_deck(text.encode()) == DECK
+
+
+FOG = Card("x1", "action", "Fog", 3, star=True, effect="peek", names={"fr": "Brume"}, icon="ghost")
+OTHERS = (replace(OTHER_CARD, copies=9), replace(OTHER_EVENT, copies=1))
+
+
+def exported(*cards):
+    return write_csv(with_cards(*cards)).decode("utf-8-sig")
+
+
+def test_renaming_the_catch_alls_in_an_export_changes_only_their_names():
+    renamed = exported(*OTHERS).replace("Another card", "Rest").replace("Another Event", "Red ones")
+    assert read_deck(renamed) == with_cards(
+        replace(OTHERS[0], name="Rest"), replace(OTHERS[1], name="Red ones")
+    )
+
+
+@pytest.mark.parametrize("row", ["Fog,action,2", "brume,,2", "Fog,action,2,yes,x1,peek,ghost,Brume"])
+def test_a_second_row_for_an_exported_card_adds_its_copies(row):
+    assert read_deck(exported(FOG) + row) == with_cards(replace(FOG, copies=5))
+
+
+def test_a_copied_and_renamed_row_is_a_new_card():
+    text = exported(FOG)
+    deck = read_deck(text + text.splitlines()[-1].replace("Fog", "Mist"))
+    assert deck == with_cards(FOG, replace(FOG, id="mist", name="Mist", names={}))
+
+
+def test_a_copy_of_the_catch_alls_row_is_a_plain_card_even_above_it():
+    heading, *rows = exported(OTHERS[0]).splitlines()
+    deck = read_deck("\n".join([heading, rows[-1].replace("Another card", "Mist"), *rows]))
+    assert deck == Deck("", (Card("mist", "action", "Mist", 9), *DECK.cards, OTHERS[0]))

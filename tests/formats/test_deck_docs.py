@@ -34,7 +34,7 @@ def test_the_faulty_list_is_refused_as_shown():
 def test_every_word_in_the_table_of_words_has_the_meaning_of_its_row():
     table = PAGE.split("\n### Words\n")[1].split("\n#")[0]
     rows = [re.findall("`(.+?)`", line) for line in table.splitlines() if line.startswith("| `")]
-    meanings = HEADINGS | KIND_WORDS | EFFECT_WORDS
+    meanings = {each: columns[0] for each, (_, columns) in HEADINGS.items()} | KIND_WORDS | EFFECT_WORDS
     assert rows
     for first, *others in rows:
         words = FLAG_WORDS if first in ("yes", "no") else meanings

@@ -1,7 +1,5 @@
 """Round trips, and input that is no deck at all."""
 
-import csv
-import io
 import json
 
 import pytest
@@ -9,15 +7,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from companion.engine.cards import MAX_NAME, Card, Deck, checked_deck
-from companion.engine.refusal import Refusal
+from companion.engine.cards import MAX_NAME, Card, Deck
 from companion.formats.decks.files import read_deck, write_csv, write_json
 from companion.formats.decks.json_deck import deck_to_json
-from tests.formats.samples import AWKWARD, CSV, DECK, assert_fit_to_show, decks, examples, with_cards
-
-
-def cells(data, separator=","):
-    return list(csv.reader(io.StringIO(data.decode("utf-8-sig")), delimiter=separator))
+from tests.formats.samples import (
+    AWKWARD,
+    CSV,
+    DECK,
+    assert_deck_or_refusal,
+    cells,
+    decks,
+    examples,
+    with_cards,
+)
 
 
 @examples(80)
@@ -45,8 +47,10 @@ def test_an_export_has_the_marks_that_spreadsheets_need():
     ("change", "extra"),
     [
         ({}, []),
-        ({"id": "x"}, ["id", "name:de", "name:fr"]),
-        ({"catch_all": True}, ["catch_all"]),
+        ({"id": "x"}, ["id"]),
+        ({"catch_all": True, "id": "other"}, ["catch_all"]),
+        ({"counted": False}, ["counted"]),
+        ({"icon": "fish"}, ["icon"]),
         ({"effect": "peek"}, ["effect"]),
         ({"text": "Look"}, ["text"]),
         ({"names": {"es": "Corazón"}}, ["name:es"]),
@@ -72,16 +76,6 @@ def test_a_deck_or_a_record_saved_on_windows_gives_its_deck(encoding):
     for value in (deck_to_json(DECK), {"format": 1, "deck": deck_to_json(DECK), "moves": []}):
         text = json.dumps(value, indent=1, ensure_ascii=False).replace("\n", "\r\n")
         assert read_deck(text.encode(encoding)) == DECK
-
-
-def assert_deck_or_refusal(data):
-    try:
-        deck = read_deck(data)
-    except Refusal as refusal:
-        assert refusal.code == "malformed"
-        assert_fit_to_show(refusal)
-    else:
-        assert read_deck(write_json(checked_deck(deck))) == deck
 
 
 @examples(200)

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from companion.engine.cards import MAX_KINDS
-from companion.formats.decks.csv_table import MAX_LINES
 from companion.formats.decks.files import MAX_BYTES, read_deck, write_json
+from companion.formats.decks.rows import MAX_LINES
 from tests.formats.samples import CSV, DECK, refusal_of
 
 JSON = write_json(DECK).decode()
@@ -28,14 +28,14 @@ def headed(columns):
         (CSV + "Fish,action,2,5\n", 8, '"5"', "yes or no"),
         (CSV + "Fish,spell,2\n", 8, "spell", "not a kind"),
         (CSV + "Fish,,2\n", 8, "Fish", "needs a kind"),
-        (CSV + "Fish\n", 8, "Fish", "needs a kind"),
+        (CSV + "Fish\n", 8, "Fish", "needs its copies"),
         ("copies,name\n#REF!,Dagon\n", 2, "#REF!", "whole number"),
         (CSV + ",action,2\n", 8, "action", "no name"),
-        (CSV + "Sternentor,action,2\n", 8, "Stargate", "but “event” on line 5"),
-        (CSV + "CŒUR BRISE,event,2\n", 8, "CŒUR BRISE", "but “action” on line 7"),
+        (CSV + "Sternentor,action,2\n", 8, "Stargate", "but “Event” on line 5"),
+        (CSV + "CŒUR BRISE,event,2\n", 8, "CŒUR BRISE", "but “Action” on line 7"),
         (CSV + "Dagon,action,2,yes\n", 8, "Dagon", "also on line 6"),
         (CSV + "Green Cthulhu,cthulhu,2\n", 8, "Green Cthulhu", "as is line 2"),
-        (CSV.replace("elder_sign", "action"), 4, "action", "is of kind “elder_sign”"),
+        (CSV.replace("elder_sign", "action"), 4, "action", "is of kind “Elder Sign”"),
         (CSV + "Total,,44\n", 8, "44", "add up to 45"),
         (CSV + "Total: 44\n", 8, "44", "add up to 45"),
         (CSV + ",,44\n", 8, "44", "add up to 45"),
@@ -44,13 +44,11 @@ def headed(columns):
         (CSV + "Fi\x1bsh,action,2\n", 8, "Fi\\u001bsh", "control character"),
         (CSV + "F" * 81 + ",action,2\n", 8, "FFF", "80 characters"),
         (headed("notes").replace(",no\n", ',no,"oops\n'), 6, "oops", "never closed"),
-        (headed("id") + "Fish,action,1,,a\nChips,action,1,,a\n", 9, "“a”", "Two cards"),
-        (headed("id") + "Dagon,event,1,,a\n", 8, "Dagon", "but “action” on line 6"),
+        (headed("id") + "Dagon,event,1,,a\n", 8, "Dagon", "but “Action” on line 6"),
         (headed("deck_name") + ",,,,Mine\n,,,,Yours\n", 9, "Yours", "two names"),
         (headed("Anzahl"), 1, "Anzahl", "mean the same"),
         (CSV.replace("star\n", "stra\n"), 1, "stra", "Did you mean “star”"),
         ("Our box\n" + CSV.replace("copies", "heaps"), 2, "heaps", "not a heading"),
-        (CSV.split("\n", 1)[1], 1, "Cthulhu", "not a heading"),
         ("sep=,\r\nOur box\r\n\r\n" + CSV + '"Two\nlines",action,1\nFish,spell,1', 13, "spell", "not a kind"),
     ],
     ids=lambda value: str(value)[-24:],
@@ -93,22 +91,22 @@ def test_a_missing_json_field_is_blamed_on_the_line_of_its_card():
 
 
 def test_one_name_cannot_have_two_kinds_in_json_either():
-    assert "but “event” on line" in refusal_of(read_deck, JSON.replace('"Dagon"', '"Sternentor"'))
+    assert "but “Event” on line" in refusal_of(read_deck, JSON.replace('"Dagon"', '"Sternentor"'))
 
 
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (CSV.replace("Cthulhu,cthulhu,2,\n", ""), "ends at line 6 without a card of kind “cthulhu”"),
-        (CSV.replace("Elder Sign,elder_sign,5,\n", ""), "without a card of kind “elder_sign”"),
+        (CSV.replace("Cthulhu,cthulhu,2,\n", ""), "ends at line 6 without a card of kind “Cthulhu”"),
+        (CSV.replace("Elder Sign,elder_sign,5,\n", ""), "without a card of kind “Elder Sign”"),
         (b"", "no cards"),
         ("name,copies\n", "no cards"),
         (json.dumps({"cards": []}), "no cards"),
         ("// ours\n" + JSON, "not valid JSON: see line 1"),
         (JSON.replace('"Dagon"', '"Dagon", "names": {"French": "D"}'), "not a language code"),
         (headed(",".join(f"name:a{c}" for c in "abcdefghijk")), "at most 10 languages"),
-        (b"PK\x03\x04", "Save it as CSV"),
-        (b"\x81\x8d\x8f", "not text"),
+        (b"PK\x03\x04", "cannot be read"),
+        (b"\xff\xfe\x00\xd8a", "not text"),
         (CSV + "\n" * MAX_LINES + "Total", "at most 5000 lines"),
         (CSV + "x" * 200_000, "far too long"),
     ],

@@ -79,7 +79,7 @@ def test_the_editor_keeps_to_the_limits_of_a_file():
     more = tuple(Card(f"c{n}", "action", f"C{n}", 1) for n in range(MAX_KINDS - len(DECK.cards)))
     full = Deck("", DECK.cards + more)
     assert refused(with_new_card, full, action("Last"), from_catch_all=False) == "malformed"
-    polyglot = edited(DECK, "dagon", {f"name:x{letter}": "D" for letter in "abcdefghij"[: MAX_LANGUAGES - 2]})
+    polyglot = edited(DECK, "dagon", {f"name:x{letter}": "D" for letter in "abcdefghij"[: MAX_LANGUAGES]})
     assert refused(edited, polyglot, "dagon", {"name:en": "D"}) == "malformed"
 
 

@@ -47,7 +47,7 @@ def test_an_import_is_previewed_before_it_replaces_anything(lobby, owner, how):
     ("data", "words"),
     [
         (CSV.replace("8", "2.5").encode(), 'Line 6: The copies of "Dagon" must be a whole number'),
-        (b"PK\x03\x04", "Save it as CSV"),
+        (b"PK\x03\x04", "cannot be read"),
         (b"", "The file lists no cards."),
         (b"x" * (MAX_BYTES + 1), "at most 1 MB"),
     ],

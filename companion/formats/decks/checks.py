@@ -1,13 +1,12 @@
 """Whether the cards of a file make a box, with the line of the card that is at fault."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import NoReturn
 
-from companion.engine.cards import MAX_COPIES, SINGLE_KINDS, Card, Deck, checked_deck
+from companion.engine.cards import MAX_COPIES, SINGLE_KINDS, Card, Deck, Kind, checked_deck
 from companion.engine.refusal import Refusal, malformed
 from companion.formats.json_text import shown
-from companion.formats.known_cards import folded, known_card
+from companion.formats.known_cards import CARD_FOR_KIND, comparable
 from companion.formats.lines import at_line
 
 LineOf = Callable[[int, str], int]
@@ -24,7 +23,7 @@ def checked_listing(deck: Deck, line_of: LineOf) -> Deck:
             raise malformed(
                 "The list ends at line {last} without a card of kind “{kind}”. A deck needs one.",
                 last=line_of(len(deck.cards) - 1, "kind"),
-                kind=kind,
+                kind=kind_name(kind),
             )
     return checked_deck(deck)
 
@@ -47,17 +46,15 @@ def _check_card(cards: tuple[Card, ...], index: int, line_of: LineOf) -> None:
             cause = malformed(
                 "{card} is of kind “{kind}”, as is line {other}. Count them together, on one line.",
                 card=shown(card.name),
-                kind=card.kind,
+                kind=kind_name(card.kind),
                 other=line_of(earlier, "kind"),
             )
             refuse("kind", cause)
 
 
-@lru_cache(maxsize=1024)
-def comparable(name: str) -> str:
-    """Equal for two spellings of one card's name."""
-    known = known_card(name)
-    return folded(known.name if known else name)
+def kind_name(kind: Kind) -> Card | Refusal:
+    """As a value of a refusal, which shows both in the reader's language."""
+    return {"event": malformed("Event"), "action": malformed("Action")}.get(kind) or CARD_FOR_KIND[kind]
 
 
 def bad_copies(name: str, value: object, fewest: int = 0) -> Refusal:
@@ -74,7 +71,7 @@ def two_kinds(card: Card, other: Card, other_line: int) -> Refusal:
     return malformed(
         "{card} is of kind “{kind}” here, but “{other_kind}” on line {other}.",
         card=shown(card.name),
-        kind=card.kind,
-        other_kind=other.kind,
+        kind=kind_name(card.kind),
+        other_kind=kind_name(other.kind),
         other=other_line,
     )

@@ -4,45 +4,86 @@ import csv
 import difflib
 import re
 from collections.abc import Iterator
-from itertools import islice
+from typing import NamedTuple
 
-from msgspec import Struct
-
-from companion.engine.refusal import malformed
-from companion.formats.decks.csv_cells import cell_text
+from companion.engine.refusal import Refusal, malformed
+from companion.formats.decks.csv_cells import cell_text, whole_number
 from companion.formats.decks.json_deck import LANGUAGE_CODE, check_languages
-from companion.formats.decks.words import HEADINGS, VAGUE_HEADINGS, word
+from companion.formats.decks.rows import (
+    MAX_COLUMNS,
+    MAX_TITLE_LINES,
+    NAME_IN,
+    Row,
+    Section,
+    is_a_row_a_card,
+    section_called,
+)
+from companion.formats.decks.words import HEADINGS, word
 from companion.formats.json_text import shown
 from companion.formats.lines import at_line, on_line
 
-MAX_LINES = 5000
-MAX_COLUMNS = 100
-MAX_TITLE_LINES = 30
-NAME_IN = "name:"
-"""With a language code after it, the heading of the names in that language."""
-
 _SEPARATOR_LINE = re.compile(r'\s*"?sep=([^\w"\n\0 ])', re.IGNORECASE)
 _LONGEST_HEADING = 40
+_STAR_HEADINGS = [each for each, (_, columns) in HEADINGS.items() if "star" in columns and len(each) < 9]
 
 
-class Row(Struct, frozen=True):
+class Heading(NamedTuple):
     line: int
+    separator: str
     cells: list[str]
-    fields: dict[str, str]
-    """The cells of the columns that mean something to us, by column."""
-
-    def __getitem__(self, column: str) -> str:
-        return self.fields.get(column, "")
 
 
-def table_rows(text: str) -> Iterator[Row]:
+def find_heading(lines: list[str]) -> Heading | None:
+    """The first line that names a column of names and one of copies, or else one of names among others."""
+    declared = _SEPARATOR_LINE.match(lines[0])
+    separators = (declared[1] if declared else "") + ",;\t|"
+    filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip(separators + " ")]
+    fallback = None
+    for number, line in filled[: MAX_TITLE_LINES + 1]:
+        for separator in separators:
+            start = line[: MAX_COLUMNS * _LONGEST_HEADING]
+            cells = next(csv.reader([start], delimiter=separator, skipinitialspace=True))
+            cells = [cell_text(cell) for cell in cells[:MAX_COLUMNS]]
+            found = {column for cell in cells for column in _meanings(cell)[1]}
+            if "name" in found and sum(map(bool, cells)) > 1:
+                if "copies" in found:
+                    return Heading(number, separator, cells)
+                if all(whole_number(cell) is None for cell in cells):
+                    fallback = fallback or Heading(number, separator, cells)
+    return fallback
+
+
+def table_rows(lines: list[str], heading: Heading) -> list[Row]:
     """The rows below the heading that are not empty."""
-    lines = text.rstrip(",;\t\n ").split("\n")
-    if len(lines) > MAX_LINES:
-        raise malformed("A deck list can have at most {most} lines.", most=MAX_LINES)
-    start, separator, heading = _find_heading(lines)
-    with on_line(start):
-        columns = _columns(heading)
+    with on_line(heading.line):
+        columns = _columns(heading.cells)
+    rows = list(_rows(lines, columns, *heading))
+    if "copies" not in columns and (not is_a_row_a_card(rows) or _has_counts(rows, columns)):
+        raise at_line(heading.line, _no_heading(lines[heading.line - 1]))
+    return rows
+
+
+def _has_counts(rows: list[Row], columns: dict[str, int]) -> bool:
+    """Whether a column that we do not know could hold the copies: numbers that are no numbering."""
+    for index in set(range(len(rows[0].cells))) - set(columns.values()):
+        numbers = [whole_number(row.cells[index]) for row in rows]
+        repeats_with_names = len({(row["name"], row.cells[index]) for row in rows}) < len(rows)
+        if None not in numbers and not repeats_with_names and numbers != sorted(set(filter(None, numbers))):
+            return True
+    return False
+
+
+def _no_heading(line: str) -> Refusal:
+    return malformed(
+        "{value} is not a heading with the columns “name” and “copies”, such as: name,kind,copies,star",
+        value=shown(line),
+    )
+
+
+def _rows(
+    lines: list[str], columns: dict[str, int], start: int, separator: str, heading: list[str]
+) -> Iterator[Row]:
+    section = Section()
     for line, cells in _records(lines, start, separator):
         if not any(cells) or cells[: len(heading)] == heading:
             continue
@@ -54,62 +95,43 @@ def table_rows(text: str) -> Iterator[Row]:
             )
             raise at_line(line, cause)
         cells += [""] * (len(heading) - len(cells))
-        yield Row(line, cells, {column: cells[index] for column, index in columns.items()})
+        first, *others = filter(None, cells)
+        if not others and (opened := section_called(first)):
+            section = opened
+        else:
+            yield Row(line, cells, {column: cells[index] for column, index in columns.items()}, section)
 
 
-def _find_heading(lines: list[str]) -> tuple[int, str, list[str]]:
-    declared = _SEPARATOR_LINE.match(lines[0])
-    separators = (declared[1] if declared else "") + ",;\t|"
-    filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip(separators + " ")]
-    if not filled:
-        raise malformed("The file lists no cards.")
-    best, nearest = -1, filled[0]
-    for number, line in islice(filled, MAX_TITLE_LINES + 1):
-        for separator in separators:
-            start = line[: MAX_COLUMNS * _LONGEST_HEADING]
-            cells = next(csv.reader([start], delimiter=separator, skipinitialspace=True))
-            heading = [cell_text(cell) for cell in cells[:MAX_COLUMNS]]
-            found = {HEADINGS.get(each) or VAGUE_HEADINGS.get(each) for each in map(word, heading)} - {None}
-            if {"name", "copies"} <= found:
-                return number, separator, heading
-            if len(found) > best:
-                best, nearest = len(found), (number, line)
-    cause = malformed(
-        "{value} is not a heading with the columns “name” and “copies”, such as: name,kind,copies,star",
-        value=shown(nearest[1]),
-    )
-    raise at_line(nearest[0], cause)
+def _meanings(cell: str) -> tuple[int, list[str]]:
+    """How doubtful this heading is, and the columns that it may head."""
+    label, _, language = cell.partition(":")
+    if LANGUAGE_CODE.fullmatch(language := language.strip()) and "name" in _meanings(label)[1]:
+        return 0, [NAME_IN + language]
+    return HEADINGS.get(word(cell), (0, []))
 
 
 def _columns(heading: list[str]) -> dict[str, int]:
+    """Plain headings settle their columns first, and doubtful ones take what is left."""
     columns: dict[str, int] = {}
-    for meaning_of in (_plain_column, lambda cell: VAGUE_HEADINGS.get(word(cell))):
-        settled = set(columns)
-        for index, cell in enumerate(heading):
-            column = meaning_of(cell)
-            if column and column not in settled and columns.setdefault(column, index) != index:
-                raise malformed(
-                    "The columns {first} and {second} mean the same. Remove or rename one.",
-                    first=shown(heading[columns[column]]),
-                    second=shown(cell),
-                )
+    doubts: dict[str, int] = {}
+    for (doubt, meanings), index in sorted((_meanings(cell), index) for index, cell in enumerate(heading)):
+        column = next((each for each in meanings if doubts.setdefault(each, doubt) == doubt), None)
+        if column and columns.setdefault(column, index) != index:
+            raise malformed(
+                "The columns {first} and {second} mean the same. Remove or rename one.",
+                first=shown(heading[columns[column]]),
+                second=shown(heading[index]),
+            )
     check_languages({column for column in columns if column.startswith(NAME_IN)})
     if "star" not in columns:
         _refuse_misspelt_star([cell for index, cell in enumerate(heading) if index not in columns.values()])
     return columns
 
 
-def _plain_column(cell: str) -> str | None:
-    label, _, language = cell.partition(":")
-    if HEADINGS.get(word(label)) == "name" and LANGUAGE_CODE.fullmatch(language := language.strip()):
-        return NAME_IN + language
-    return HEADINGS.get(word(cell))
-
-
 def _refuse_misspelt_star(unknown: list[str]) -> None:
     """The column is optional, so a slip in its heading would silently drop every star."""
     for cell in unknown:
-        if difflib.get_close_matches(word(cell), ("star", "etoile", "stern"), cutoff=0.75):
+        if difflib.get_close_matches(word(cell), _STAR_HEADINGS, cutoff=0.75):
             raise malformed("There is no column {value}. Did you mean “star”?", value=shown(cell))
 
 

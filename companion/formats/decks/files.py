@@ -1,4 +1,4 @@
-"""A deck as a file to share: CSV or JSON."""
+"""A deck as a file to share: a list, a workbook or JSON."""
 
 import json
 import re
@@ -11,31 +11,43 @@ from companion.engine.cards import MAX_NAME, Card, Deck
 from companion.engine.refusal import Refusal, malformed
 from companion.formats.decks.checks import checked_listing
 from companion.formats.decks.csv_cells import written_cell
-from companion.formats.decks.csv_deck import deck_from_csv
-from companion.formats.decks.csv_table import NAME_IN
 from companion.formats.decks.json_deck import deck_to_json, listed_deck
+from companion.formats.decks.list_deck import Listing, read_list
+from companion.formats.decks.rows import NAME_IN
+from companion.formats.decks.workbook import is_workbook, workbook_text
+from companion.formats.encodings import decoded
 from companion.formats.json_places import JsonPath, line_of
-from companion.formats.json_text import decoded, parse_json
+from companion.formats.json_text import parse_json, shown
 from companion.formats.lines import at_line
 
 MAX_BYTES = 1024 * 1024
 
 # A title such as "[Draft] Our box" is no JSON. A comment before JSON is best refused as JSON.
-_JSON_START = re.compile(r"(?:\s|//.*+)*+(?:\{|\[(?!\w))")
+_JSON_START = re.compile(r"(?:\s|//.*+)*+(?:\{|\[(?!\w| \]))")
 # Text that is copied from a chat brings these lines along.
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def read_deck(data: bytes | str, name: str = "") -> Deck:
-    """The deck of a CSV list, a JSON deck or a record. It is called `name` if the file gives it no name."""
+    """The deck of a list, a workbook, a JSON deck or a record. `name` is for a file that gives none."""
+    deck, without_kind = read_listing(data)
+    for card_id, line in without_kind.items():
+        cause = malformed(
+            "{card} needs a kind. Put it under a heading “Events:” or “Actions:”, or give a column “kind”.",
+            card=shown(deck.by_id[card_id].name),
+        )
+        raise at_line(line, cause)
+    return Deck(deck.name or "".join(filter(str.isprintable, name))[:MAX_NAME].strip(), deck.cards)
+
+
+def read_listing(data: bytes | str) -> Listing:
+    """For a reader who can be asked the kinds that a list leaves out."""
     if len(data) > MAX_BYTES or (isinstance(data, str) and len(data.encode(errors="replace")) > MAX_BYTES):
         raise malformed("A deck file can be at most 1 MB.")
-    if isinstance(data, bytes) and data.startswith(_WORKBOOK_STARTS):
-        raise malformed("This is a spreadsheet’s own file. Save it as CSV, or paste its cells.")
+    if isinstance(data, bytes) and is_workbook(data):
+        return read_list(workbook_text(data))
     text = _CODE_FENCE.sub("", decoded(data))
-    deck = _deck_from_json_text(text) if _JSON_START.match(text) else deck_from_csv(text)
-    return Deck(deck.name or "".join(filter(str.isprintable, name))[:MAX_NAME].strip(), deck.cards)
+    return Listing(_deck_from_json_text(text), {}) if _JSON_START.match(text) else read_list(text)
 
 
 def _deck_from_json_text(text: str) -> Deck:
@@ -60,10 +72,12 @@ def write_json(deck: Deck) -> bytes:
 
 
 def write_csv(deck: Deck, separator: str = ",") -> bytes:
-    """French and German Excel expect the separator ";"."""
     names = sorted({NAME_IN + language for card in deck.cards for language in card.names})
-    optional = ["id", "catch_all", "effect", "text", *names, "deck_name"]
-    columns = ["name", "kind", "copies", "star", *optional]
+    optional = ["id", "counted", "effect", "icon", "text", *names, "deck_name"]
+    # A catch-all is known by its name too, but must stay one when its row is renamed.
+    has_catch_all = any(card.catch_all for card in deck.cards)
+    columns = ["name", "kind", "copies", "star", "catch_all", *optional]
+    optional += [] if has_catch_all else ["catch_all"]
     # The reader fills in much by itself, so it is the judge of which columns are needed.
     for column in optional:
         fewer = [each for each in columns if each != column]
@@ -75,7 +89,7 @@ def write_csv(deck: Deck, separator: str = ",") -> bytes:
 
 def _reads_as(deck: Deck, text: str) -> bool:
     try:
-        return deck_from_csv(text) == deck
+        return read_list(text).deck == deck
     except Refusal:
         return False
 
@@ -90,8 +104,7 @@ def _csv_text(deck: Deck, columns: list[str], separator: str) -> str:
 def _cells(card: Card) -> dict[str, str | int]:
     return {
         **asdict(card),
-        "star": "yes" if card.star else "no",
-        "catch_all": "yes" if card.catch_all else "no",
+        **{flag: "yes" if getattr(card, flag) else "no" for flag in ("star", "catch_all", "counted")},
         "effect": card.effect or "",
         **{NAME_IN + language: name for language, name in card.names.items()},
     }

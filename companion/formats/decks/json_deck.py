@@ -24,6 +24,10 @@ def deck_from_json(value: object) -> Deck:
     return checked_deck(listed_deck(value, lambda path: nullcontext()))
 
 
+def card_from_json(value: object) -> Card:
+    return _card(value, lambda path: nullcontext(), ())
+
+
 def listed_deck(value: object, at: Locator) -> Deck:
     """Checks each value, but not yet that the cards make a box."""
     with at(()):
@@ -58,7 +62,7 @@ def _card(value: object, at: Locator, path: JsonPath) -> Card:
 def _card_field(field: str, value: object) -> object:
     match field:
         case "id" | "icon":
-            return as_text(value, field, MAX_NAME)
+            return as_text(value, field, MAX_NAME, may_be_empty=field == "icon")
         case "name":
             return as_text(value, field, MAX_NAME).strip()
         case "kind":

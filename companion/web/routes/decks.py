@@ -120,7 +120,7 @@ def accept_named_cards(code: str) -> Response:
 def export_deck(code: str, ending: str) -> Response:
     deck = visit(code).table.deck
     if ending == "csv":
-        separator = "," if current_language.get() == "en" else ";"
+        separator = LANGUAGES[current_language.get()].csv_separator
         return download(write_csv(deck, separator), "deck.csv", "text/csv")
     return download(write_json(deck), "deck.json", "application/json")
 

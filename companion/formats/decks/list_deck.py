@@ -1,46 +1,59 @@
 """Reads a deck list that a person or a spreadsheet wrote."""
 
-from msgspec import Struct
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
-from companion.engine.cards import MAX_KINDS, MAX_NAME, SINGLE_KINDS, Card, Deck
+from companion.engine.cards import MAX_NAME, Deck
 from companion.engine.refusal import malformed
-from companion.formats.decks.card_ids import new_card_id
-from companion.formats.decks.checks import checked_listing, comparable, two_kinds
-from companion.formats.decks.csv_card import card_from_row
+from companion.formats.decks.checks import checked_listing
 from companion.formats.decks.csv_cells import whole_number
-from companion.formats.decks.csv_table import Row, table_rows
+from companion.formats.decks.csv_table import find_heading, table_rows
+from companion.formats.decks.entries import Entries
+from companion.formats.decks.row_card import kind_of
+from companion.formats.decks.rows import MAX_LINES, Row, is_a_row_a_card
+from companion.formats.decks.typed_list import typed_rows
 from companion.formats.decks.words import KIND_WORDS, TOTAL, word
 from companion.formats.json_text import as_text, shown
 from companion.formats.lines import at_line, on_line
 
 
-class _Entry(Struct):
-    line: int
-    card: Card
+class Listing(NamedTuple):
+    deck: Deck
+    without_kind: dict[str, int]
+    """By id, the line of each card whose kind the list does not give. The deck has them as actions."""
 
 
-def deck_from_csv(text: str) -> Deck:
-    name = ""
-    entries: dict[tuple[str, str], _Entry] = {}
+def read_list(text: str) -> Listing:
+    name, entries = "", Entries()
     totals: list[tuple[int, str]] = []
-    for row in table_rows(text):
+    rows = _rows(text)
+    one_each = is_a_row_a_card([row for row in rows if _stated_total(row) is None])
+    for row in rows:
         with on_line(row.line):
             name = _deck_name(row, name)
             if (total := _stated_total(row)) is not None:
                 totals.append((row.line, total))
             elif not _is_remark(row, below_total=bool(totals)):
-                _add(entries, row.line, card_from_row(row))
-    lines = [entry.line for entry in entries.values()]
-    deck = Deck(name, _with_ids([entry.card for entry in entries.values()]))
-    checked_listing(deck, lambda index, field: lines[index])
+                entries.add(replace(row, fields=row.fields | {"copies": "1"}) if one_each else row)
+    found = entries.with_ids()
+    deck = Deck(name, tuple(card for _, card in found))
+    checked_listing(deck, lambda index, field: found[index][0].line)
     for line, total in totals:
         if total and whole_number(total) != deck.total:
             cause = malformed(
                 "The total is {value}, but the cards add up to {sum}.", value=shown(total), sum=deck.total
             )
             raise at_line(line, cause)
-    return deck
+    return Listing(deck, {card.id: row.line for row, card in found if kind_of(row) is None})
+
+
+def _rows(text: str) -> list[Row]:
+    lines = text.rstrip(",;\t\n ").split("\n")
+    if len(lines) > MAX_LINES:
+        raise malformed("A deck list can have at most {most} lines.", most=MAX_LINES)
+    heading = find_heading(lines)
+    return table_rows(lines, heading) if heading else typed_rows(lines)
 
 
 def _deck_name(row: Row, so_far: str) -> str:
@@ -78,35 +91,3 @@ def _is_remark(row: Row, *, below_total: bool) -> bool:
         return below_total or filled[0].startswith("#")
     # Without the space it could be a card's row that starts with an error such as #REF!.
     return filled[0].startswith("# ")
-
-
-def _add(entries: dict[tuple[str, str], _Entry], line: int, card: Card) -> None:
-    """A card that was counted in two piles may stand on two rows."""
-    key = ("id", card.id) if card.id else ("name", comparable(card.name))
-    if (earlier := entries.get(key)) is None:
-        entries[key] = _Entry(line, card)
-        if len(entries) > MAX_KINDS:
-            raise malformed("A deck can have at most {most} kinds of card.", most=MAX_KINDS)
-    elif comparable(card.name) != comparable(earlier.card.name):
-        raise malformed("Two cards have the id “{id}”.", id=card.id)
-    elif card.kind != earlier.card.kind:
-        raise two_kinds(card, earlier.card, earlier.line)
-    elif replace(card, name=earlier.card.name, copies=earlier.card.copies) != earlier.card:
-        raise malformed(
-            "{card} is also on line {other}, with another star, effect, text or translation.",
-            card=shown(card.name),
-            other=earlier.line,
-        )
-    else:
-        earlier.card = replace(earlier.card, copies=earlier.card.copies + card.copies)
-
-
-def _with_ids(cards: list[Card]) -> tuple[Card, ...]:
-    taken = {card.id for card in cards}
-    complete = []
-    for card in cards:
-        # A box has one Cthulhu entry, so "Red Cthulhu" can have the usual id too.
-        name = card.kind if card.kind in SINGLE_KINDS else card.name
-        complete.append(replace(card, id=card.id or new_card_id(name, taken)))
-        taken.add(complete[-1].id)
-    return tuple(complete)

@@ -1,0 +1,72 @@
+"""An .xlsx or .ods workbook as tab-separated text, so that it is read by the rules of CSV."""
+
+import csv
+import io
+from typing import Any
+
+from companion.engine.cards import MAX_NAME
+from companion.engine.refusal import malformed
+from companion.formats.decks.words import HEADINGS, card_called, word
+from companion.formats.decks.workbook_limits import checked_workbook, unreadable
+from companion.formats.json_text import shown
+
+Sheet = list[list[str]]
+
+
+def is_workbook(data: bytes) -> bool:
+    """Also an old .xls, which is then refused in clear words."""
+    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
+def workbook_text(data: bytes) -> str:
+    """The one sheet that lists cards. Each of its rows is a line."""
+    sheets = _visible_sheets(data)
+    names = [name for name, rows in sheets.items() if _lists_cards(rows)] or list(sheets)[:1]
+    if len(names) > 1:
+        raise malformed(
+            "The sheets {first} and {second} both list cards. Put all the cards on one sheet.",
+            first=shown(names[0]),
+            second=shown(names[1]),
+        )
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(sheets[names[0]] if names else [])
+    return text.getvalue()
+
+
+def _visible_sheets(data: bytes) -> dict[str, Sheet]:
+    try:
+        from python_calamine import CalamineWorkbook, SheetVisibleEnum
+    except ImportError:
+        raise malformed("This edition cannot read workbooks. Save it as CSV, or paste its cells.") from None
+    checked = checked_workbook(data)
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(checked))
+        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException:  # A panic in the library's Rust is no Exception.
+        raise unreadable() from None
+    return {name: [_cells(row) for row in rows] for name, rows in sheets.items() if rows}
+
+
+def _cells(row: list[Any]) -> list[str]:
+    if row.count("") == len(row):
+        return []
+    return [
+        " ".join(str(cell).splitlines()) if not isinstance(cell, float) else f"{cell:.15g}" for cell in row
+    ]
+
+
+def _lists_cards(rows: Sheet) -> bool:
+    """It has a heading for names, or a known card beside or with a count."""
+    for row in [row for row in rows if row][:50]:
+        cells = [cell[:MAX_NAME] for cell in row if cell]
+        columns = {column for cell in cells for column in HEADINGS.get(word(cell), (0, []))[1]}
+        known = (card_called(cell.strip("0123456789x×: ")) for cell in cells)
+        is_counted = any(map(str.isdigit, "".join(cells)))
+        if ("name" in columns and len(columns) > 1) or (
+            is_counted and any(card and not card.catch_all for card in known)
+        ):
+            return True
+    return False

@@ -1,7 +1,6 @@
 """The game record of docs/record.md: reading it, replaying it and writing it."""
 
 from collections.abc import Iterable
-from contextlib import nullcontext
 from typing import Any
 
 import msgspec
@@ -14,7 +13,7 @@ from companion.engine.game import MAX_MOVES, Game, new_game, play
 from companion.engine.moves import FIELDS, Move
 from companion.engine.refusal import Refusal, malformed
 from companion.engine.setup import Rules, Setup
-from companion.formats.decks.json_deck import deck_from_json, deck_to_json, listed_deck
+from companion.formats.decks.json_deck import card_from_json, deck_from_json, deck_to_json
 from companion.formats.json_text import as_choice, as_flag, as_integer, as_list, as_object, as_text, shown
 
 FORMAT = 1
@@ -105,7 +104,7 @@ def _move_field(move_type: str, name: str, value: object) -> Any:
         case "does":
             return as_choice(value, name, ("draw", "discard"))
         case "entry":
-            return listed_deck({"cards": [value]}, lambda path: nullcontext()).cards[0]
+            return card_from_json(value)
         case "moves":
             return tuple(map(move_from_json, as_list(value, name, MAX_MOVES_FOR_A_LINE)))
         case "count" if as_integer(value, name) < 1:

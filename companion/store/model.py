@@ -1,5 +1,7 @@
 """What is stored besides the engine's own types. These field names are part of the stored format."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from companion.engine.cards import Deck
@@ -17,11 +19,25 @@ class Seat(Struct, frozen=True):
 
 
 class Claim(Struct, frozen=True):
-    """A phone asks for a seat that is not free. `number` is shown to both sides, to tell claims apart."""
+    """A phone asks for a `seat`, for a new seat by `name`, or with neither for the creator's role."""
 
     number: int
+    """Shown to both sides, to tell claims apart."""
     seat: str
     phone: str
+    name: str = ""
+
+
+Happening = Literal["seat_removed", "seat_taken", "seat_renamed", "phone_removed", "role_lost", "refused"]
+
+
+class News(Struct, frozen=True):
+    """What someone else did to a phone's place at the table. It is kept until that phone has read it."""
+
+    phone: str
+    happened: Happening
+    name: str = ""
+    """Of the seat."""
 
 
 class Table(Struct, frozen=True):
@@ -42,6 +58,13 @@ class Table(Struct, frozen=True):
     former_codes: tuple[str, ...] = ()
     answered_lessons: tuple[tuple[int, str], ...] = ()
     """What is not offered for the deck again: a game's number, with a card's label or a corrected id."""
+    news: tuple[News, ...] = ()
+    former_seats: tuple[Seat, ...] = ()
+    """Seats that were removed, without their phones, so that whoever sits again keeps their results."""
+    uncounted_games: tuple[int, ...] = ()
+    """The numbers of the games that were taken out of the standings."""
+    season_starts: tuple[int, ...] = ()
+    """The number of the first game of each season after the first."""
 
     @property
     def members(self) -> set[str]:
@@ -50,6 +73,9 @@ class Table(Struct, frozen=True):
 
     def seat_of(self, phone: str | None) -> Seat | None:
         return next((seat for seat in self.seats if phone and seat.phone == phone), None)
+
+    def claim_of(self, phone: str | None) -> Claim | None:
+        return next((claim for claim in self.claims if claim.phone == phone), None)
 
     def require_creator(self, phone: str | None) -> None:
         """For whatever cannot be undone."""

@@ -12,6 +12,9 @@ from companion.formats.decks.json_deck import deck_from_json
 from companion.formats.json_text import parse_json
 from companion.formats.record import rules_from_json
 from companion.resources import DATA
+from companion.store.model import Table
+
+MOST_CTHULHUS = 5
 
 
 @cache
@@ -27,6 +30,20 @@ def is_practice(deck: Deck) -> bool:
 def rule_sheets() -> dict[str, Rules]:
     sheets = parse_json((DATA / "rule-sheets.json").read_bytes())
     return {sheet: rules_from_json(rules) for sheet, rules in sheets.items()}
+
+
+def sheet_of(rules: Rules) -> str:
+    return next(name for name, sheet in rule_sheets().items() if sheet.elder_sign == rules.elder_sign)
+
+
+def with_cthulhus(table: Table, number: int) -> Table:
+    """The quick count skips the Cthulhus, so whoever plays with more shows that the box holds them."""
+    deck = table.deck
+    if not 1 <= number <= (most := max(MOST_CTHULHUS, deck.cthulhu.copies)):
+        raise malformed("Play with 1 to {most} Cthulhus.", most=most)
+    enough = replace(deck.cthulhu, copies=max(number, deck.cthulhu.copies))
+    cards = tuple(enough if card.id == enough.id else card for card in deck.cards)
+    return replace(table, deck=replace(deck, cards=cards), rules=replace(table.rules, cthulhus=number))
 
 
 def opening_rules(language: str) -> Rules:

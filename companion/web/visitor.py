@@ -10,6 +10,7 @@ from companion.engine.refusal import Refusal
 from companion.store.model import Claim, Seat, Table
 from companion.tables.codes import hashed, is_secret, new_secret, plain_code
 from companion.tables.service import LiveTable
+from companion.views.seats import Standing
 from companion.web.context import shared
 from companion.web.host_names import is_loopback
 
@@ -120,6 +121,10 @@ class Visit:
         return self.phone in self.table.members
 
     @property
+    def is_creator(self) -> bool:
+        return self.phone == self.table.creator
+
+    @property
     def seat(self) -> Seat | None:
         return self.table.seat_of(self.phone)
 
@@ -129,7 +134,11 @@ class Visit:
 
     @property
     def claim(self) -> Claim | None:
-        return next((claim for claim in self.table.claims if claim.phone == self.phone), None)
+        return self.table.claim_of(self.phone)
+
+    @property
+    def standing(self) -> Standing:
+        return Standing(self.live, self.phone)
 
 
 def visit(code: str) -> Visit:
@@ -142,7 +151,8 @@ def visit(code: str) -> Visit:
             if plain_code(code) in table.former_codes:
                 if request.method == "POST" or not request.view_args:
                     return Visit(find_table(table.code, phone), phone)
-                abort(redirect(request.full_path.rstrip("?").replace(code, table.code, 1), 307))
+                path = request.full_path.rstrip("?").replace(code, table.code, 1)
+                abort(redirect(request.script_root + path, 307))
         raise
 
 

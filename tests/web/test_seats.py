@@ -35,7 +35,7 @@ def test_a_counted_box_is_dealt_by_the_chosen_rules_and_seating(host):
     table.phones[1].post("/start")
     game = table.creator.open("/games/1/record.json").json
     assert (game["players"], game["first"]) == (["Bob", "Cy", "Ann", "No phone"], 2)
-    assert list(game["rules"].values()) == ["next", False, "green", 2, "last_survivor"]
+    assert list(game["rules"].values()) == ["next", False, "green", 2, "last_survivor", "draws"]
     assert table.view["deck"] == 40 + 8 - 16 + 5 + 2
 
 

@@ -1,6 +1,6 @@
 """The front page: open a table, or find one."""
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, request, url_for
 
 from companion.engine.cards import Deck
 from companion.engine.setup import MIN_PLAYERS, Rules, deal
@@ -19,7 +19,7 @@ blueprint = Blueprint("front", __name__)
 @blueprint.get("/")
 def front() -> Response:
     phone_or_new()  # Before the first post, or a double tap would come from two new phones.
-    return page("front/front.html", own_tables=own_tables())
+    return page("front/front.html", own_tables=own_tables(), deleted="deleted" in request.args)
 
 
 @blueprint.get("/new")
@@ -53,13 +53,14 @@ def open_table() -> Response:
     rules = opening_rules(current_language.get())
     with shared().tables.creating(phone_or_new(), deck, rules) as live:
         pass
-    return go_to(f"/t/{live.table.code}")
+    return go_to(url_for("play.table", code=live.table.code))
 
 
 @blueprint.post("/import")
 def open_table_from_record() -> Response:
     count_new_table()
-    return go_to(f"/t/{table_from_record(shared().tables, phone_or_new(), uploaded_record()).table.code}")
+    live = table_from_record(shared().tables, phone_or_new(), uploaded_record())
+    return go_to(url_for("play.table", code=live.table.code))
 
 
 @blueprint.get("/join")
@@ -70,5 +71,6 @@ def join() -> Response:
 @blueprint.post("/language")
 def choose_language() -> Response:
     code = plain_code(request.form.get("table", ""))[:20]
-    response, language = go_to(f"/t/{code}" if code else "/"), request.form.get("language", "")
+    response = go_to(url_for("play.table", code=code) if code else url_for("front.front"))
+    language = request.form.get("language", "")
     return set_cookie(response, "language", language) if language in LANGUAGES else response

@@ -1,28 +1,32 @@
-"""Between games: seats, rules, the dealing steps and the start."""
+"""The steps before a game: the players, then the rules and the deal."""
 
 from itertools import count
 
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, abort, request, url_for
 from msgspec.structs import replace
 
 from companion.formats.json_text import as_choice
 from companion.store.model import Table
-from companion.tables import seating
-from companion.tables.games import start_game, take_back_start
-from companion.tables.presets import rule_sheets
+from companion.tables import seat_list
+from companion.tables.news import change_and_tell
+from companion.tables.presets import rule_sheets, with_cthulhus
 from companion.tables.service import LiveTable
+from companion.tables.starting import deals_as_before, start_game, take_back_start
 from companion.views.language import _
+from companion.views.set_up import Dealing, NextRules
 from companion.web.context import shared
-from companion.web.lobby_page import lobby_page
-from companion.web.pages import go_to, typed_number
+from companion.web.lobby_page import lobby_page, lobby_url
+from companion.web.pages import go_to, page, typed_number
 from companion.web.qr import qr_svg, table_urls
-from companion.web.visitor import Visit, member_visit, phone_or_new, visit
+from companion.web.visitor import visit
 
 blueprint = Blueprint("lobby", __name__)
 
-
-def _back_to_lobby(here: Visit) -> Response:
-    return go_to(f"{here.home}/lobby" if here.live.current else here.home)
+_PLAIN_RULES = {
+    "variant": ("red", "green"),
+    "ending": ("first_loser", "last_survivor"),
+    "logging": ("all", "draws"),
+}
 
 
 @blueprint.get("/t/<code>/lobby")
@@ -38,36 +42,32 @@ def qr_code(code: str) -> Response:
     return Response(qr_svg(urls[choice % len(urls)]), mimetype="image/svg+xml")
 
 
-@blueprint.post("/t/<code>/sit")
-def sit(code: str) -> Response:
-    here, form = visit(code), request.form
-    seating.sit(
-        shared().tables, here.code, phone_or_new(), seat_id=form.get("seat", ""), name=form.get("name", "")
-    )
-    return go_to(here.home) if here.live.playing else _back_to_lobby(here)
-
-
-@blueprint.post("/t/<code>/claims")
-def answer_claim(code: str) -> Response:
-    here, form = member_visit(code), request.form
-    number = typed_number(form.get("approve") or form.get("refuse"), "claim")
-    seating.answer_claim(shared().tables, here.code, number, approved="approve" in form, phone=here.phone)
-    return go_to(here.home)
-
-
 @blueprint.post("/t/<code>/seats")
 def change_seats(code: str) -> Response:
     here, form = visit(code), request.form.to_dict()
 
     def edit(live: LiveTable) -> Table:
-        if "up" in form:
-            return seating.with_seat_moved_up(live, form["up"])
+        live.require_member(here.phone)
+        table = seat_list.between_games(live)
         if "drop" in form:
-            return seating.without_seat(live, form["drop"])
-        return seating.with_new_seat(live, form.get("name", ""))
+            return seat_list.without_seat(table, form["drop"], here.phone)
+        if "place" in form:
+            return seat_list.with_seat_at(table, form.get("seat", ""), typed_number(form["place"], "place"))
+        if "seat" in form:
+            return seat_list.with_seat_renamed(table, form["seat"], form.get("name", ""))
+        return seat_list.with_new_seat(table, form.get("name", ""))
 
-    shared().tables.change(here.code, here.phone, edit)
-    return _back_to_lobby(here)
+    change_and_tell(shared().tables, here.code, here.phone, edit)
+    return go_to(lobby_url(here))
+
+
+@blueprint.get("/t/<code>/deal")
+def deal(code: str) -> Response:
+    here = visit(code)
+    if here.live.playing or not here.is_member:
+        return go_to(here.home)
+    dealing, rules = Dealing(here.table), NextRules(here.table)
+    return page("lobby/deal.html", here, dealing=dealing, rules=rules, lobby=lobby_url(here))
 
 
 @blueprint.post("/t/<code>/rules")
@@ -76,35 +76,34 @@ def choose_rules(code: str) -> Response:
     here, form = visit(code), request.form.to_dict()
 
     def edit(live: LiveTable) -> Table:
-        table, rules = live.table, live.table.rules
+        table = live.table
         if "first" in form:
-            return replace(table, first=seating.find_seat(table, form["first"]).id if form["first"] else None)
+            return replace(table, first=seat_list.find_seat(table, form["first"]).id if form["first"] else None)
+        if "cthulhus" in form:
+            return with_cthulhus(table, typed_number(form["cthulhus"], _("Cthulhus")))
         if "sheet" in form:
             sheet = rule_sheets()[as_choice(form["sheet"], "sheet", rule_sheets())]
-            rules = replace(rules, elder_sign=sheet.elder_sign, keep_last_card=sheet.keep_last_card)
-        elif "variant" in form:
-            rules = replace(rules, variant=as_choice(form["variant"], "variant", ("red", "green")))
-        elif "logging" in form:
-            rules = replace(rules, logging=as_choice(form["logging"], "logging", ("all", "draws")))
-        elif "ending" in form:
-            rules = replace(
-                rules, ending=as_choice(form["ending"], "ending", ("first_loser", "last_survivor"))
-            )
-        else:
-            abort(400)
-        return replace(table, rules=rules)
+            rules = replace(table.rules, elder_sign=sheet.elder_sign, keep_last_card=sheet.keep_last_card)
+            return replace(table, rules=rules)
+        for rule, choices in _PLAIN_RULES.items():
+            if rule in form:
+                return replace(table, rules=replace(table.rules, **{rule: as_choice(form[rule], rule, choices)}))
+        abort(400)
 
     shared().tables.change(here.code, here.phone, edit)
-    return _back_to_lobby(here)
+    return go_to(url_for("lobby.deal"))
 
 
 @blueprint.post("/t/<code>/start")
 def start(code: str) -> Response:
-    here = visit(code)
-    if "fill" in request.form:
+    here, form = visit(code), request.form
+    here.live.require_member(here.phone)
+    if "rematch" in form and not deals_as_before(here.live):
+        return go_to(url_for("lobby.deal"))
+    if "fill" in form:
         names = (_("Player {number}", number=number) for number in count(1))
-        shared().tables.change(here.code, here.phone, lambda live: seating.with_enough_seats(live, names))
-    start_game(shared().tables, here.code, here.phone)
+        shared().tables.change(here.code, here.phone, lambda live: seat_list.with_enough_seats(live.table, names))
+    start_game(shared().tables, here.code, here.phone, form.get("dealt"))
     return go_to(here.home)
 
 
@@ -112,4 +111,4 @@ def start(code: str) -> Response:
 def undo_start(code: str) -> Response:
     here = visit(code)
     take_back_start(shared().tables, here.code, here.phone, request.form.get("stamp", ""))
-    return go_to(here.home)
+    return go_to(here.home if here.live.current else url_for("lobby.deal"))

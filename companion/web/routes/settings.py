@@ -1,17 +1,22 @@
 """Sharing, and who may do what at a table."""
 
-from flask import Blueprint, Response, abort, request
+from urllib.parse import urlsplit
+
+from flask import Blueprint, Response, abort, request, url_for
 from msgspec.structs import replace
 
 from companion.engine.refusal import Refusal
 from companion.store.model import Table
 from companion.tables import seating
 from companion.tables.codes import plain_code
+from companion.tables.news import change_and_tell
+from companion.tables.seat_list import find_seat
 from companion.tables.service import LiveTable
 from companion.web.context import shared
+from companion.web.host_names import is_loopback
 from companion.web.pages import go_to, page, typed_number
 from companion.web.qr import table_urls
-from companion.web.visitor import member_visit, visit
+from companion.web.visitor import visit
 
 blueprint = Blueprint("settings", __name__)
 
@@ -35,7 +40,8 @@ def _page_with_qr_code(template: str, code: str) -> Response:
     here = visit(code)
     urls = table_urls(here.code)
     chosen = typed_number(request.args.get("address"), "address", default=0) % len(urls)
-    return page(template, here, urls=urls, chosen=chosen)
+    only_here, public = is_loopback(urlsplit(urls[chosen]).hostname or ""), bool(shared().hosting.public_url)
+    return page(template, here, urls=urls, chosen=chosen, only_here=only_here, public=public)
 
 
 @blueprint.get("/t/<code>/settings")
@@ -49,22 +55,29 @@ def change_settings(code: str) -> Response:
     here, form = visit(code), request.form.to_dict()
 
     def edit(live: LiveTable) -> Table:
+        table = live.table
+        live.require_member(here.phone)
         for switch in ("counts_only", "seats_closed"):
             if form.get(switch) in ("on", "off"):
-                return replace(live.table, **{switch: form[switch] == "on"})
+                return replace(table, **{switch: form[switch] == "on"})
+        table.require_creator(here.phone)
+        if "shut_out" in form:
+            return seating.with_phone_shut_out(table, form["shut_out"])
         if "remove_phone" in form:
-            return seating.without_phone(live.table, form["remove_phone"])
+            return seating.without_phone(table, find_seat(table, form["remove_phone"]).phone)
         if "new_code" in form:
-            return seating.with_new_code(live.table)
+            return seating.with_new_code(table)
         abort(400)
 
-    return go_to(f"/t/{shared().tables.change(here.code, here.phone, edit).table.code}/settings")
+    live = change_and_tell(shared().tables, here.code, here.phone, edit)
+    return go_to(url_for("settings.settings", code=live.table.code))
 
 
 @blueprint.post("/t/<code>/delete")
 def delete_table(code: str) -> Response:
-    here = member_visit(code)
+    here = visit(code)
+    here.table.require_creator(here.phone)
     if plain_code(request.form.get("code", "")) != here.code:
         raise Refusal("not_confirmed", "To delete the table, type its code exactly.")
     shared().tables.delete(here.code, here.phone)
-    return go_to("/")
+    return go_to(url_for("front.front", deleted="yes"))

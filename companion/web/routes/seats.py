@@ -1,0 +1,90 @@
+"""A phone and its seat: sitting down, asking for a seat or the creator's role, and answering."""
+
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+from flask import Blueprint, Response, request, url_for
+
+from companion.store.model import Table
+from companion.tables import seating
+from companion.tables.news import change_and_tell, mark_read
+from companion.tables.seat_list import seat_named
+from companion.tables.service import LiveTable
+from companion.web.context import shared
+from companion.web.lobby_page import lobby_url
+from companion.web.pages import go_to, htmx, page, typed_number
+from companion.web.visitor import Visit, member_visit, phone_or_new, visit
+
+blueprint = Blueprint("seats", __name__)
+
+
+def _change_own_place(here: Visit, edit: Callable[[LiveTable, str], Table]) -> Response:
+    phone = phone_or_new()
+    live = change_and_tell(shared().tables, here.code, phone, lambda live: edit(live, phone))
+    return go_to(url_for("seats.own_request") if live.table.claim_of(phone) else lobby_url(here))
+
+
+def _back_under_the_banner(here: Visit) -> Response:
+    """The banner can lie over any of the table's pages."""
+    try:
+        path = urlsplit(htmx.current_url or "").path
+    except ValueError:
+        path = ""
+    return go_to(path if path.startswith(f"{here.home}/") else here.home)
+
+
+@blueprint.post("/t/<code>/sit")
+def sit(code: str) -> Response:
+    """Someone who sits down as `new` is asked before they get a seat that already bears their name."""
+    here, seat_id, name = visit(code), request.form.get("seat", ""), request.form.get("name", "")
+    namesake = seat_named(here.table.seats, name) if "new" in request.form else None
+    if namesake and namesake != here.seat:
+        return go_to(url_for("seats.is_that_you", seat=namesake.id))
+    return _change_own_place(
+        here, lambda live, phone: seating.with_phone_seated(live, phone, seat_id=seat_id, name=name)
+    )
+
+
+@blueprint.get("/t/<code>/is-that-you")
+def is_that_you(code: str) -> Response:
+    here = visit(code)
+    seat = next((seat for seat in here.table.seats if seat.id == request.args.get("seat")), None)
+    return page("lobby/is_that_you.html", here, namesake=seat) if seat else go_to(here.home)
+
+
+@blueprint.post("/t/<code>/leave")
+def leave_seat(code: str) -> Response:
+    return _change_own_place(visit(code), lambda live, phone: seating.without_phone(live.table, phone))
+
+
+@blueprint.get("/t/<code>/request")
+def own_request(code: str) -> Response:
+    here = visit(code)
+    return page("lobby/request.html", here) if here.claim else go_to(lobby_url(here))
+
+
+@blueprint.post("/t/<code>/request")
+def change_own_request(code: str) -> Response:
+    """Asks for the creator's role, or cancels whatever the phone asked for."""
+
+    def edit(live: LiveTable, phone: str) -> Table:
+        if "creator" in request.form and phone != live.table.creator:
+            return seating.with_claim(live.table, phone)
+        return seating.without_claim(live.table, phone)
+
+    return _change_own_place(visit(code), edit)
+
+
+@blueprint.post("/t/<code>/claims")
+def answer_claim(code: str) -> Response:
+    here, form = member_visit(code), request.form
+    number = typed_number(form.get("approve") or form.get("refuse"), "claim")
+    seating.answer_claim(shared().tables, here.code, number, approved="approve" in form, phone=here.phone)
+    return _back_under_the_banner(here)
+
+
+@blueprint.post("/t/<code>/news")
+def dismiss_news(code: str) -> Response:
+    here = visit(code)
+    mark_read(shared().tables, here.code, here.phone)
+    return _back_under_the_banner(here)

@@ -1,12 +1,14 @@
 """Starting a game, and taking the start back."""
 
 import secrets
+from collections.abc import Iterator
 
 from companion.engine.cards import Deck
 from companion.engine.game import new_game
 from companion.engine.refusal import Refusal
 from companion.engine.setup import Rules, Setup, deal
 from companion.tables.games import add_game
+from companion.tables.seat_list import with_enough_seats
 from companion.tables.service import LiveTable, Tables
 
 
@@ -25,12 +27,14 @@ def deals_as_before(live: LiveTable) -> bool:
     return coming == deal_key(last.deck, last.rules, len(last.players))
 
 
-def start_game(tables: Tables, code: str, phone: str | None, dealt: str | None = None) -> None:
+def start_game(tables: Tables, code: str, phone: str | None, *, dealt: str | None = None, made_up_names: Iterator[str] | None = None) -> None:
     """`dealt` is the `deal_key` that the players followed. Two people who tap at once start one game."""
     with tables.changing(code) as live:
         live.require_member(phone)
         if live.playing:
             return
+        if made_up_names:
+            tables.save(live, with_enough_seats(live.table, made_up_names))
         table, players = live.table, tuple(seat.name for seat in live.table.seats)
         cards = deal(table.deck, table.rules, len(players)).deck
         if dealt not in (None, deal_key(table.deck, table.rules, len(players))):

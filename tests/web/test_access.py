@@ -13,6 +13,8 @@ from tests.web.routes import forms, paths
 from tests.web.support import Host
 
 PUBLIC = Hosting(public_url="https://cards.example.org")
+# Anyone with the code may post to these: they concern only the phone that sends them.
+OWN_PLACE = ("/sit", "/leave", "/request", "/news")
 
 
 def test_a_code_has_40_random_bits_and_no_look_alikes():
@@ -130,7 +132,9 @@ def test_a_spectator_can_send_none_of_a_players_forms(host, table, moves):
     before, spectator = host.dump(), table.visitor()
     spectator.open()
     for action, fields in posts:
-        if table.code in action and not action.endswith("/sit"):
+        if action.endswith(OWN_PLACE) and not action.endswith("/sit") and "creator" not in fields:
+            spectator.request("POST", action, data=fields)
+        if table.code in action and not action.endswith(OWN_PLACE):
             assert spectator.request("POST", action, data=fields).status in (401, 403), action
     assert host.dump() == before
 

@@ -1,11 +1,11 @@
-"""Opening a table, taking a seat, and getting it back."""
+"""Taking a seat, getting it back, and being told what happens to it."""
 
 import pytest
 
 from companion.tables.codes import hashed
+from companion.tables.news import NEWS_KEPT
+from companion.tables.seating import CLAIMS_KEPT
 from tests.web.support import Phone
-
-BOX = {"elder_signs": "8", "counterspells": "6", "events": "5", "others": "40"}
 
 
 def names(table):
@@ -17,50 +17,21 @@ def seat_of(table, phone):
     return seat and seat.name
 
 
-def ask_for(table, name):
+def news_of(table, phone):
+    """What the phone's screen tells it."""
+    found = [news.happened for news in table.stored.news if news.phone == hashed(phone.secret)]
+    assert bool(phone.open().find(id="news")) == bool(found)
+    return found
+
+
+def number_on(page):
+    return page.find("strong", **{"class": "code"})[0].words
+
+
+def ask_for(table, name, browser=None):
     """The player's second browser, and the number that it shows."""
-    browser = table.visitor()
-    page = browser.press(browser.open("/seat"), name)
-    return browser, page.find("strong", **{"class": "code"})[0].words
-
-
-def test_a_counted_box_is_dealt_by_the_chosen_rules_and_seating(host):
-    table = host.lobby("Ann", "Bob", "Cy", "Di", **BOX)
-    table.creator.post("/seats", {"up": table.seat_id("Ann")})
-    table.creator.post("/seats", {"drop": table.seat_id("Di")})
-    table.creator.post("/seats", {"name": "No phone"})
-    first = {"first": table.seat_id("Ann")}
-    for choice in ({"sheet": "de"}, {"variant": "green"}, {"ending": "last_survivor"}, first):
-        table.phones[0].post("/rules", choice)
-    table.phones[1].post("/start")
-    game = table.creator.open("/games/1/record.json").json
-    assert (game["players"], game["first"]) == (["Bob", "Cy", "Ann", "No phone"], 2)
-    assert list(game["rules"].values()) == ["next", False, "green", 2, "last_survivor", "draws"]
-    assert table.view["deck"] == 40 + 8 - 16 + 5 + 2
-
-
-@pytest.mark.parametrize(
-    ("change", "why"),
-    [
-        ({"counterspells": "2"}, "need a Counterspell each"),
-        ({"others": "1"}, "need 12 cards"),
-        ({"events": ""}, "Events: type a number"),
-        ({"dagons": "41"}, "Dagons count among"),
-        ({"others": "1000"}, "0 to 999"),
-    ],
-)
-def test_a_box_that_cannot_be_dealt_says_why(host, change, why):
-    assert why in host.phone().post("/new", BOX | change).words
-    assert host.tables.store.tables() == []
-
-
-def test_a_game_needs_three_seats_and_two_taps_on_start_begin_one_game(host):
-    table = host.lobby("Ann", "Bob")
-    assert "3 to 6 players" in table.creator.post("/start").words
-    table.visitor().sit("Cy").post("/start")
-    table.creator.log("shuffle")
-    table.phones[0].post("/start")
-    assert len(host.tables.store.headings(table.stored)) == len(table.moves) == 1
+    browser = browser or table.visitor()
+    return browser, number_on(browser.press(browser.open("/seat"), name))
 
 
 def test_a_double_tap_on_sit_down_keeps_the_seat(host):
@@ -74,25 +45,82 @@ def test_a_double_tap_on_sit_down_keeps_the_seat(host):
 
 
 @pytest.mark.parametrize(
-    ("name", "why"),
+    ("name", "code"),
     [
-        (" ann ", "already has a seat"),
-        ("  ", "Type a name"),
-        ("x" * 41, "limit is 40"),
-        ("a\x1b[2J", "control"),
+        (" north ", "name_taken"),
+        ("North\u200b", "name_taken"),
+        ("No\u00adrth\ufe0f", "name_taken"),
+        ("\uff2eorth", "name_taken"),
+        ("Zoe\u0301", "name_taken"),
+        ("ZOÉ", "name_taken"),
+        ("  ", "malformed"),
+        ("\u200b", "malformed"),
+        ("\u3164 \u2800\u2060", "malformed"),
+        ("x" * 41, "malformed"),
+        ("a\x1b[2J", "malformed"),
     ],
 )
-def test_a_name_that_is_taken_empty_too_long_or_not_text_is_refused(host, name, why):
-    table = host.lobby("Ann")
-    assert why in table.visitor().post("/sit", {"name": name}).words
-    assert names(table) == ["Ann"]
+def test_a_twin_blank_overlong_or_unprintable_name_is_refused_wherever_it_is_typed(host, name, code):
+    table = host.lobby("North", "Zoé", "Cy")
+    replies = (
+        table.visitor().post("/sit", {"name": name}),
+        table.creator.post("/seats", {"name": name}),
+        table.creator.post("/seats", {"seat": table.seat_id("Cy"), "name": name}),
+    )
+    assert [reply.refusal for reply in replies] == [code] * 3
+    assert names(table) == ["North", "Zoé", "Cy"]
+
+
+def test_names_that_look_different_or_need_a_joiner_are_kept(host):
+    kept = ["Zoe", "Zoé", "\U0001f469\u200d\U0001f680", "می\u200cنا"]
+    assert names(host.lobby(*kept)) == kept
 
 
 def test_a_seventh_player_and_a_latecomer_watch(host, table):
-    assert "still watch" in host.lobby(*"ABCDEF").visitor().post("/sit", {"name": "G"}).words
-    assert table.visitor().post("/sit", {"name": "Late"}).status == 422
-    assert table.creator.post("/seats", {"drop": table.seat_id("East")}).status == 422
+    assert host.lobby(*"ABCDEF").visitor().post("/sit", {"name": "G"}).refusal == "table_full"
+    assert table.visitor().post("/sit", {"name": "Late"}).refusal == "game_running"
+    assert table.creator.post("/seats", {"drop": table.seat_id("East")}).refusal == "game_running"
     assert names(table) == ["North", "East", "South"]
+
+
+def test_typing_a_listed_or_taken_name_asks_first(host):
+    table = host.lobby("Ann")
+    table.creator.post("/seats", {"name": "Bob"})
+    bob, ann, other = table.visitor(), table.visitor(), table.visitor()
+    question = bob.press(bob.open(), "Sit down", name="bob")
+    assert seat_of(table, bob) is None
+    bob.press(question, "Yes")
+    ann.press(ann.press(ann.open(), "Sit down", name="Ann"), "Yes")
+    other.press(other.press(other.open(), "Sit down", name="Ann"), "Sit down", name="Ann B")
+    assert [seat_of(table, phone) for phone in (bob, ann, other)] == ["Bob", None, "Ann B"]
+    assert table.stored.claim_of(hashed(ann.secret)).seat == table.seat_id("Ann")
+
+
+def test_a_wrong_name_is_given_back_also_during_a_game(host):
+    table = host.table(seated=False)
+    phone = table.visitor().sit("East")
+    phone.press(phone.press(phone.open("/seat"), "not me"), "South")
+    assert [bool(seat.phone) for seat in table.stored.seats] == [False, False, True]
+    assert news_of(table, phone) == []
+
+
+def test_a_renamed_seat_keeps_its_id_and_its_phone_is_told(host):
+    table = host.lobby("Ann", "bob")
+    (ann, bob), seat = table.phones, table.seat_id("bob")
+    ann.press(ann.open(f"?seat={seat}"), "Rename", name="Bob")
+    assert (table.seat_id("Bob"), seat_of(table, bob), news_of(table, bob)) == (seat, "Bob", ["seat_renamed"])
+    bob.press(bob.open(), "OK")
+    assert news_of(table, bob) == news_of(table, ann) == []
+
+
+def test_a_removed_player_is_told_and_gets_the_same_seat_id_on_return(host):
+    table = host.lobby("Ann")
+    (ann,), seat = table.phones, table.seat_id("Ann")
+    table.creator.post("/seats", {"drop": seat})
+    host.restart()
+    assert news_of(table, ann) == ["seat_removed"]
+    ann.sit("ann")
+    assert (table.seat_id("ann"), table.stored.former_seats, news_of(table, ann)) == (seat, (), [])
 
 
 def test_a_phone_keeps_its_seat_over_a_restart_and_a_rematch(host, table):
@@ -112,6 +140,8 @@ def test_any_seated_phone_gives_a_seat_back_but_only_the_old_browser_its_notes(t
     assert f"A phone showing {number} asks for North’s seat" in judge.open().words
     judge.press(judge.open(), "Approve")
     browser.log("draw 1")
+    assert news_of(table, old) == ([] if old is judge else ["seat_taken"])
+    assert news_of(table, browser) == []
     assert (seat_of(table, browser), old.tap("draw 0").status) == ("North", 403)
     assert (
         any("rare" in each.attrs["value"] for each in browser.open("/notes").find(name="unmark"))
@@ -119,12 +149,15 @@ def test_any_seated_phone_gives_a_seat_back_but_only_the_old_browser_its_notes(t
     )
 
 
-def test_nobody_approves_their_own_request_and_a_refused_one_is_gone(table):
-    browser, number = ask_for(table, "North")
-    assert browser.post("/claims", {"approve": number}).status == 403
-    table.phones[1].post("/claims", {"refuse": number})
-    assert "already been answered" in table.phones[2].post("/claims", {"approve": number}).words
-    assert (seat_of(table, browser), seat_of(table, table.phones[0])) == (None, "North")
+@pytest.mark.parametrize("seated", [False, True])
+def test_nobody_approves_their_own_request_and_a_refusal_is_told(table, seated):
+    north, east, south = table.phones
+    browser, number = ask_for(table, "North", south if seated else None)
+    assert not browser.open().find(id="claim")
+    assert browser.post("/claims", {"approve": number}).refusal == "forbidden"
+    east.post("/claims", {"refuse": number})
+    assert north.post("/claims", {"approve": number}).refusal == "no_claim"
+    assert (seat_of(table, north), news_of(table, browser)) == ("North", ["refused"])
 
 
 def test_asking_again_keeps_the_number_and_another_phone_cannot_inherit_it(table):
@@ -133,29 +166,44 @@ def test_asking_again_keeps_the_number_and_another_phone_cannot_inherit_it(table
     assert [claim.number for claim in table.stored.claims] == [int(number)]
     other, _ = ask_for(table, "North")
     assert table.creator.post("/claims", {"approve": number}).status == 422
-    assert seat_of(table, other) is None
+    assert (seat_of(table, other), news_of(table, browser)) == (None, ["refused"])
 
 
-def test_closed_seats_are_taken_only_with_approval(host):
-    table = host.lobby("Ann")
+@pytest.fixture
+def closed(host):
+    table = host.lobby("Ann", "Di")
     table.creator.post("/seats", {"name": "Bob"})
     table.creator.post("/settings", {"seats_closed": "on"})
-    assert table.visitor().post("/sit", {"name": "Cy"}).status == 403
-    bob = table.visitor().sit("Bob")
-    assert seat_of(table, bob) is None
-    table.creator.press(table.creator.open(), "Approve")
-    assert seat_of(table, bob) == "Bob"
+    return table
 
 
-def test_a_removed_phone_logs_nothing_and_loses_the_table_with_its_code(table):
-    north, east, _ = table.phones
-    old_code = table.code
-    north.post("/settings", {"remove_phone": table.seat_id("East")})
-    assert east.tap("draw 1").status == 403
-    home = north.post("/settings", {"new_code": "yes"}).response.request.path.removesuffix("/settings")
-    assert home != table.home
-    for stranger in (east, table.visitor()):
-        assert stranger.open().status == stranger.request("GET", f"/api/tables/{old_code}").status == 404
+def test_closed_seats_listed_or_new_are_taken_only_with_approval(closed):
+    bob, cy = closed.visitor().sit("Bob"), closed.visitor()
+    cy.press(cy.open(), "Ask to join", name="Cy")
+    assert (seat_of(closed, bob), names(closed)) == (None, ["Ann", "Di", "Bob"])
+    for judge in closed.phones:
+        judge.press(judge.open(), "Approve")
+    assert (seat_of(closed, bob), seat_of(closed, cy), closed.stored.claims) == ("Bob", "Cy", ())
+
+
+def test_a_request_can_be_cancelled(closed):
+    cy = closed.visitor().sit("Cy")
+    assert cy.press(cy.open("/request"), "Cancel").find(id="new-seat")
+    assert (closed.stored.claims, news_of(closed, cy)) == ((), [])
+
+
+def test_a_request_for_a_new_seat_waits_for_the_end_of_the_game(closed):
+    closed.visitor().sit("Cy")
+    assert not closed.creator.post("/start").find(id="claim")
+    closed.creator.log("abandon")
+    closed.creator.press(closed.creator.open(), "Approve")
+    assert names(closed)[-1] == "Cy"
+
+
+def test_requests_and_news_do_not_pile_up(closed):
+    for number in range(40):
+        closed.visitor().post("/sit", {"name": f"Guest {number}"}, follow_redirects=False)
+    assert (len(closed.stored.claims), len(closed.stored.news)) == (CLAIMS_KEPT, NEWS_KEPT)
 
 
 def test_seated_phones_follow_a_replaced_code_from_any_address(host, table):

@@ -100,10 +100,8 @@ def start(code: str) -> Response:
     here.live.require_member(here.phone)
     if "rematch" in form and not deals_as_before(here.live):
         return go_to(url_for("lobby.deal"))
-    if "fill" in form:
-        names = (_("Player {number}", number=number) for number in count(1))
-        shared().tables.change(here.code, here.phone, lambda live: seat_list.with_enough_seats(live.table, names))
-    start_game(shared().tables, here.code, here.phone, form.get("dealt"))
+    made_up = (_("Player {number}", number=number) for number in count(1)) if "fill" in form else None
+    start_game(shared().tables, here.code, here.phone, dealt=form.get("dealt"), made_up_names=made_up)
     return go_to(here.home)
 
 

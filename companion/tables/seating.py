@@ -32,7 +32,9 @@ def _with_phone_at(table: Table, seat: Seat, phone: str) -> Table:
 
 def with_claim(table: Table, phone: str, *, seat_id: str = "", name: str = "") -> Table:
     """Each phone has one claim at most, and so has each thing that can be asked for: the latest."""
-    rivals = [claim for claim in table.claims if (claim.seat, name_key(claim.name)) == (seat_id, name_key(name))]
+    rivals = [
+        claim for claim in table.claims if (claim.seat, name_key(claim.name)) == (seat_id, name_key(name))
+    ]
     if table.claim_of(phone) in rivals:
         return table
     number = secrets.choice([n for n in range(100, 1000) if all(n != claim.number for claim in table.claims)])

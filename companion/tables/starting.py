@@ -27,7 +27,14 @@ def deals_as_before(live: LiveTable) -> bool:
     return coming == deal_key(last.deck, last.rules, len(last.players))
 
 
-def start_game(tables: Tables, code: str, phone: str | None, *, dealt: str | None = None, made_up_names: Iterator[str] | None = None) -> None:
+def start_game(
+    tables: Tables,
+    code: str,
+    phone: str | None,
+    *,
+    dealt: str | None = None,
+    made_up_names: Iterator[str] | None = None,
+) -> None:
     """`dealt` is the `deal_key` that the players followed. Two people who tap at once start one game."""
     with tables.changing(code) as live:
         live.require_member(phone)
@@ -40,7 +47,7 @@ def start_game(tables: Tables, code: str, phone: str | None, *, dealt: str | Non
         if dealt not in (None, deal_key(table.deck, table.rules, len(players))):
             raise Refusal(
                 "stale",
-                "Not started: the deal has changed. It is now for {players} players, with {cards} in the deck.",
+                "Not started: the deal is now for {players} players, with {cards} in the deck.",
                 players=len(players),
                 cards=cards,
             )

@@ -19,7 +19,11 @@ def test_a_guest_can_do_nothing_that_cannot_be_undone(host, lobby):
     bob, before = lobby.phones[0], host.dump()
     posts = [("/delete", {"code": lobby.code}), ("/settings", {"new_code": "yes"})]
     for seat in map(lobby.seat_id, ("Ann", "Cy")):
-        posts += [("/seats", {"drop": seat}), ("/settings", {"remove_phone": seat}), ("/settings", {"shut_out": seat})]
+        posts += [
+            ("/seats", {"drop": seat}),
+            ("/settings", {"remove_phone": seat}),
+            ("/settings", {"shut_out": seat}),
+        ]
         assert not bob.open(f"?seat={seat}").find(name="drop")
     assert {bob.post(path, form).refusal for path, form in posts} == {"forbidden"}
     assert host.dump() == before

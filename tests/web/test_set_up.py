@@ -18,7 +18,13 @@ def test_a_counted_box_is_dealt_by_the_chosen_rules_and_seating(host):
     table.creator.post("/seats", {"drop": table.seat_id("Di")})
     table.creator.post("/seats", {"name": "No phone"})
     first = {"first": table.seat_id("Ann")}
-    for choice in ({"sheet": "de"}, {"variant": "green"}, {"ending": "last_survivor"}, {"cthulhus": "3"}, first):
+    for choice in (
+        {"sheet": "de"},
+        {"variant": "green"},
+        {"ending": "last_survivor"},
+        {"cthulhus": "3"},
+        first,
+    ):
         table.phones[0].post("/rules", choice)
     table.phones[1].press(table.phones[1].open("/deal"), "We have dealt")
     game = table.creator.open("/games/1/record.json").json
@@ -123,7 +129,9 @@ def test_the_pocket_edition_offers_nothing_that_needs_another_phone(tmp_path):
     with closing(Host(tmp_path / "db", Hosting(pocket=True))) as host:
         table = host.lobby()
         table.creator.post("/seats", {"name": "Ann"})
-        pages = [table.creator.open(path) for path in ("", f"?seat={table.seat_id('Ann')}", "/deal", "/settings")]
+        pages = [
+            table.creator.open(path) for path in ("", f"?seat={table.seat_id('Ann')}", "/deal", "/settings")
+        ]
         for page in (*pages, table.creator.request("GET", "/")):
             for absent in ("/sit", "/join", "/share", "qr.svg", "seats_closed", "new_code"):
                 assert absent not in page.text

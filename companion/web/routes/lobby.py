@@ -78,7 +78,9 @@ def choose_rules(code: str) -> Response:
     def edit(live: LiveTable) -> Table:
         table = live.table
         if "first" in form:
-            return replace(table, first=seat_list.find_seat(table, form["first"]).id if form["first"] else None)
+            return replace(
+                table, first=seat_list.find_seat(table, form["first"]).id if form["first"] else None
+            )
         if "cthulhus" in form:
             return with_cthulhus(table, typed_number(form["cthulhus"], _("Cthulhus")))
         if "sheet" in form:
@@ -87,7 +89,9 @@ def choose_rules(code: str) -> Response:
             return replace(table, rules=rules)
         for rule, choices in _PLAIN_RULES.items():
             if rule in form:
-                return replace(table, rules=replace(table.rules, **{rule: as_choice(form[rule], rule, choices)}))
+                return replace(
+                    table, rules=replace(table.rules, **{rule: as_choice(form[rule], rule, choices)})
+                )
         abort(400)
 
     shared().tables.change(here.code, here.phone, edit)

@@ -1,118 +1,180 @@
-"""The table screen of a game. It is the same for every phone of one language: the stylesheet picks "you"."""
+"""The drawn table of a game. It is the same for every phone of one language: the stylesheet picks "you"."""
 
-from functools import cached_property
-from typing import NamedTuple
+from bisect import bisect
+from math import gcd
 
-from companion.engine.cards import Face
-from companion.engine.setup import HAND_LIMIT
+from msgspec import Struct
+
+from companion.engine.facts import Moved
+from companion.engine.odds.chances import cthulhu_risk, shields
 from companion.engine.state import Awakening, OpenEvent
-from companion.engine.view import view_of
 from companion.tables.service import LiveTable
-from companion.views.language import _, face_name, listed
-from companion.views.sentences import ending_in_words, told
+from companion.views.cards import card_icon
+from companion.views.chances import percent
+from companion.views.headlines import explanation, headline
+from companion.views.language import _, face_name
 
-# Each is a macro of templates/play/parts.html, and gives the element with that id.
-PARTS = ("hero",)
+# At each of these risks the sleeper stirs a little more.
+STIRS_AT = (0.1, 0.2)
 
 
-class SeatChip(NamedTuple):
-    home: str
+class Part(Struct, frozen=True):
+    """What the macro of the same name in templates/play/scene.html shows. It is drawn only when it changes."""
+
+
+class Headline(Part, frozen=True):
+    to_others: str
+    to_awaited: str
+
+
+class Rim(Part, frozen=True):
+    seats: int
+    is_reversed: bool
+    stir: int
+
+
+class Seat(Part, frozen=True):
     number: int
     name: str
+    cards: int | None
+    """None while hands are not tracked."""
+    mark: str
+    """Empty, or one of: out, won, passed, done, defence, counterspell."""
+
+
+class Deck(Part, frozen=True):
     cards: int
-    is_out: bool
-    has_passed: bool
-    has_known_defence: bool
+    stir: int
+
+
+class Removed(Part, frozen=True):
+    events: int
+
+
+class Discards(Part, frozen=True):
+    cards: int | None
+    """None while the logged pile may be only a part of the real one."""
+    top_name: str = ""
+    top_icon: str = "layers"
+
+
+class Spotlight(Part, frozen=True):
+    """What takes the middle of the table: Cthulhu, or the icon of an open Event."""
+
+    beast: str = ""
+    event_icon: str = ""
+
+
+class Flights(Part, frozen=True):
+    move: int
+    drawn_by: tuple[int, ...]
+    played_by: tuple[int, ...]
+
+
+class News(Part, frozen=True):
+    figure: str = ""
+    words: str = ""
+    is_warning: bool = False
+    follows_a_rule: bool = False
+
+
+class Queue(Part, frozen=True):
+    seats: tuple[int, ...]
+    """Whose turns follow this one, in order."""
 
 
 class Board:
     def __init__(self, live: LiveTable) -> None:
-        stored = live.require_game()
-        self._game, self._state = stored.game, stored.game.state
-        self.view = view_of(stored.game)
-        self.phase, self.unaccounted = self.view.phase, self.view.unaccounted
-        self.home = f"/t/{live.table.code}"
-        self.stamp = stored.stamp
-        self.number = stored.heading.number
-        self.names = self._game.setup.players
-        self.seats_in = self._state.seats_in
-        self.shows_odds = not live.table.counts_only
-        self.waiting = self._state.waiting_on
-        self.waiting_name = self.names[self.waiting]
-        self.can_undo = self._game.head.previous is not None
-        self.is_untouched = not stored.entries
-        self._stored, self._table = stored, live.table
+        self._game = live.require_game().game
+        self._state = state = self._game.state
+        self._shows_odds = not live.table.counts_only
+        risk = cthulhu_risk(state)
+        stir = bisect(STIRS_AT, risk) if self._shows_odds and state.phase != "over" else 0
+        self.headline = Headline(*headline(state))
+        self.rim = Rim(len(state.hands), state.direction < 0, stir)
+        self.seats = self._seats()
+        self.deck = Deck(state.deck, stir)
+        self.removed = Removed(len(state.removed) + state.unnamed_events)
+        self.discards = self._discards()
+        self.spotlight = self._spotlight()
+        self.flights = self._flights()
+        self.news = self._news(risk)
+        self.queue = self._queue()
 
     @property
-    def last(self) -> str:
-        return told(self._game.head)
+    def parts(self) -> tuple[Part, ...]:
+        middle = (self.deck, self.removed, self.discards, self.spotlight)
+        return (self.headline, self.rim, *self.seats, *middle, self.flights, self.news, self.queue)
 
-    @property
-    def ending(self) -> tuple[str, str]:
-        return ending_in_words(self._state)
-
-    @property
-    def too_many(self) -> int:
-        return self.view.hands[self.waiting] - HAND_LIMIT
-
-    @cached_property
-    def seats(self) -> list[SeatChip]:
-        view, interrupt = self.view, self._state.interrupt
-        passed = interrupt.passed if isinstance(interrupt, Awakening) else ()
-        shows_defences = self.shows_odds and self.phase != "over"
+    def _seats(self) -> list[Seat]:
+        state = self._state
+        tracks_hands = state.logging == "all"
+        marks: dict[int, str] = {}
+        if state.outcome:
+            marks |= {seat: "won" for seat in state.seats_in if seat == state.outcome.winner}
+            marks |= {seat: "out" for seat in state.seats_in if seat == state.outcome.loser}
+        elif self._shows_odds:
+            shield = "defence" if tracks_hands else "counterspell"
+            marks |= {seat: shield for seat, has in enumerate(shields(state, self._game.head.belief)) if has}
+        if isinstance(state.interrupt, Awakening):
+            marks |= dict.fromkeys(state.interrupt.passed, "passed")
+        elif state.round:
+            marks |= {seat: "done" for seat in state.seats_in if seat not in state.round.waiting}
+        marks |= dict.fromkeys(state.out, "out")
         return [
-            SeatChip(
-                self.home,
-                seat,
-                name,
-                view.hands[seat],
-                is_out=seat in view.out,
-                has_passed=seat in passed,
-                has_known_defence=shows_defences and view.odds.can_defend[seat] >= 1,
-            )
-            for seat, name in enumerate(self.names)
+            Seat(seat, state.name(seat), cards if tracks_hands and seat not in state.out else None, marks.get(seat, ""))
+            for seat, cards in enumerate(state.hands)
         ]
 
-    @property
-    def how_it_woke(self) -> str:
-        awakening = self._state.interrupt
-        assert isinstance(awakening, Awakening)
-        drawer = self.names[awakening.drawer]
-        if awakening.passed:
-            passers = listed([self.names[seat] for seat in dict.fromkeys(awakening.passed)])
-            return _("{name} drew it. Passed on by {passers}.", name=drawer, passers=passers)
-        if awakening.facing != awakening.drawer:
-            return _("{name} drew it, and a green one attacks the next player.", name=drawer)
-        return _("{name} drew it.", name=drawer)
+    def _discards(self) -> Discards:
+        state, deck = self._state, self._state.setup.deck
+        if not state.pile_is_whole:
+            return Discards(None)
+        cards = len(state.discard) + state.unnamed_discards
+        if state.unnamed_discards or not cards or deck.by_id[state.discard[-1].card].catch_all:
+            return Discards(cards)
+        top = state.discard[-1]
+        return Discards(cards, face_name(deck, top), card_icon(deck.by_id[top.card]))
 
-    @property
-    def afterwards(self) -> str:
+    def _spotlight(self) -> Spotlight:
         state = self._state
-        if len(state.interrupts) > 1:
-            if isinstance(earlier := state.interrupts[-2], Awakening):
-                return _("Afterwards {name} still faces Cthulhu.", name=self.names[earlier.facing])
-            return _("Afterwards the Event that {name} drew goes on.", name=self.names[earlier.drawer])
-        if state.turn_ending:
-            return _("Afterwards {name}’s turn is over.", name=self.names[state.active])
-        return _("Afterwards {name}’s turn goes on.", name=self.names[state.active])
+        if state.outcome and state.outcome.reason in ("abandoned", "others_left"):
+            return Spotlight(beast="asleep")
+        if state.outcome or isinstance(state.interrupt, Awakening):
+            return Spotlight(beast=state.setup.rules.variant)
+        if isinstance(state.interrupt, OpenEvent):
+            face = state.interrupt.face
+            return Spotlight(event_icon=card_icon(state.setup.deck.by_id[face.card]) if face else "zap")
+        return Spotlight()
 
-    @property
-    def _event(self) -> Face:
-        assert isinstance(self._state.interrupt, OpenEvent)
-        return self._state.interrupt.face
+    def _flights(self) -> Flights:
+        # After an undo, the latest move is old news.
+        moved = [fact for fact in self._state.facts if isinstance(fact, Moved) and not self._game.undone]
+        drawn_by = {fact.target for fact in moved if isinstance(fact.target, int)}
+        played_by = {fact.source for fact in moved if isinstance(fact.source, int)}
+        return Flights(self._game.head.number if moved else 0, tuple(drawn_by), tuple(played_by))
 
-    @property
-    def event_name(self) -> str:
-        return _("An Event") if self.event_is_unnamed else face_name(self._game.setup.deck, self._event)
+    def _news(self, risk: float) -> News:
+        state = self._state
+        if state.phase != "turn":
+            abandoned = state.outcome is not None and state.outcome.reason == "abandoned"
+            return News(words=explanation(state), follows_a_rule=not abandoned)
+        if state.deck == state.cthulhus_in_deck:
+            return News(words=_("Only Cthulhu is left to draw."), is_warning=True)
+        if not self._shows_odds:
+            return News()
+        common = gcd(state.cthulhus_in_deck, state.deck)
+        figure = _("{few} in {many}", few=state.cthulhus_in_deck // common, many=state.deck // common)
+        if state.stacked:
+            return News(f"{figure}?", _("Someone arranged the top cards."), is_warning=True)
+        words = _("that Cthulhu is next · {chance}", chance=percent(risk))
+        return News(figure, words, is_warning=risk >= STIRS_AT[-1])
 
-    @property
-    def event_is_unnamed(self) -> bool:
-        return self._game.setup.deck.by_id[self._event.card].catch_all and not self._event.label
-
-    @property
-    def event_reminder(self) -> str:
-        return self._game.setup.deck.by_id[self._event.card].text
-
-    @property
-    def variant(self) -> str:
-        return self._game.setup.rules.variant
+    def _queue(self) -> Queue:
+        state = self._state
+        if state.phase != "turn" or state.up_next is None:
+            return Queue(())
+        seats = [state.up_next]
+        while len(seats) < len(state.seats_in):
+            seats.append(state.seat_after(seats[-1]))
+        return Queue(tuple(seats))

@@ -3,49 +3,101 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
-from companion.engine.cards import Card, Face
+from companion.engine.cards import Card, Face, catch_all_among
 from companion.engine.game import Game, Step
-from companion.engine.view import View, view_of
-from companion.views import buttons
-from companion.views.language import face_name
+from companion.engine.state import OpenEvent, State
+from companion.engine.view import view_of
+from companion.views.cards import card_icon
+from companion.views.language import _, card_name, face_name, ngettext
+
+COPIES_OFFERED = 6
 
 
 class PileRow(NamedTuple):
+    card: Card
     name: str
-    kind: str
     gone: int
     """Discarded or removed."""
     left: int | None
-    """None for a card named during the game, whose copies nobody has counted."""
-    chance: float | None
+    """None if nobody has said how many the box holds."""
+    copies_to_offer: range = range(0)
 
 
-def pile_rows(game: Game, view: View, step: Step) -> list[PileRow]:
-    deck, state = game.setup.deck, step.state
+class RemovedEvents(NamedTuple):
+    cards: list[tuple[str, str]]
+    """The name and icon of each."""
+    in_game: int
+
+
+def pile_rows(state: State, cards: tuple[Card, ...]) -> list[PileRow]:
+    """Defences first and the unnamed cards last, leaving out what this game has none of."""
     gone = Counter((*state.discard, *state.removed))
-    cards: list[Card] = [deck.cthulhu, deck.counterspell, deck.elder_sign]
-    cards += sorted(deck.of_kind("action"), key=lambda card: card.catch_all)
-    cards += sorted(deck.events, key=lambda card: card.catch_all)
+    unnamed = catch_all_among(cards)
     rows = []
-    for card in (card for card in cards if state.copies[card.id]):
-        for face in (face for face in game.named if face.card == card.id):
-            rows.append(PileRow(face_name(deck, face), card.kind, gone[face], None, None))
-        name, left, chance = (
-            buttons.face_label(game, Face(card.id)),
-            view.remaining[card.id],
-            view.odds.next[card.id],
-        )
-        rows.append(PileRow(name, card.kind, gone[Face(card.id)], left, chance))
+    for card in sorted(cards, key=lambda card: (not card.is_defence, card.catch_all)):
+        labelled = (face for face in gone if face.card == card.id and face.label)
+        rows += [PileRow(card, face_name(state.setup.deck, face), gone[face], None) for face in labelled]
+        if not card.counted:
+            most = card.copies + (state.remaining[unnamed.id] if unnamed else 0)
+            offered = range(max(1, card.copies), most + 1)[:COPIES_OFFERED]
+            rows.append(PileRow(card, card_name(card), gone[Face(card.id)], None, offered))
+        elif state.copies[card.id]:
+            rows.append(PileRow(card, card_name(card), gone[Face(card.id)], state.remaining[card.id]))
     return rows
 
 
-def piles_values(game: Game, step: Step | None = None) -> dict[str, Any]:
-    view, deck, step = view_of(game, step), game.setup.deck, step or game.head
+def removed_events(state: State) -> RemovedEvents:
+    deck = state.setup.deck
+    cards = [
+        (face_name(deck, face), card_icon(card)) if face.label or not card.catch_all else (_("Event"), "zap")
+        for face in state.removed
+        for card in [deck.by_id[face.card]]
+    ]
+    still_open = [each for each in state.interrupts if isinstance(each, OpenEvent)]
+    cards += [(_("Event"), "zap")] * (state.unnamed_events - sum(each.face is None for each in still_open))
+    return RemovedEvents(cards, len(cards) + len(still_open) + state.events_in_deck)
+
+
+def pile_size_in_words(state: State) -> str:
+    cards = len(state.discard) + state.unnamed_discards
+    if state.pile_is_whole:
+        return ngettext("{count} card", "{count} cards", cards)
+    return ngettext("{count} card seen", "{count} cards seen", cards)
+
+
+def pile_age_in_words(state: State) -> str:
+    """How far the listed pile can be trusted. Empty if every card is logged."""
+    if state.pile_counted == 0:
+        return _("Counted this turn.")
+    if state.pile_is_whole:
+        return ""
+    if state.pile_counted is None:
+        return _("Only what was logged. The real pile may hold more.")
+    return ngettext(
+        "Counted {count} turn ago. The real pile may hold more by now.",
+        "Counted {count} turns ago. The real pile may hold more by now.",
+        state.pile_counted,
+    )
+
+
+def pile_summary(state: State) -> dict[str, Any]:
+    deck = state.setup.deck
     return {
-        "view": view,
+        "rows": pile_rows(state, deck.hand_cards),
+        "event_rows": pile_rows(state, deck.events),
+        "removed": removed_events(state),
+        "pile_size": pile_size_in_words(state),
+        "pile_age": pile_age_in_words(state),
+    }
+
+
+def piles_values(game: Game, step: Step | None = None) -> dict[str, Any]:
+    state = (step or game.head).state
+    deck = state.setup.deck
+    return pile_summary(state) | {
+        "state": state,
+        "view": view_of(game, step),
         "deck": deck,
-        "names": game.setup.players,
-        "rows": pile_rows(game, view, step),
-        "discard": [face_name(deck, face) for face in step.state.discard],
-        "removed": [face_name(deck, face) for face in step.state.removed],
+        "names": state.setup.players,
+        "discard": [face_name(deck, face) for face in state.discard],
     }

@@ -3,7 +3,7 @@
 from flask import Blueprint, Response
 
 from companion.views.board import Board
-from companion.views.piles import pile_rows
+from companion.views.display import display_values
 from companion.web.pages import page
 from companion.web.qr import table_urls
 from companion.web.visitor import visit
@@ -14,8 +14,7 @@ blueprint = Blueprint("display", __name__)
 @blueprint.get("/t/<code>/display")
 def display(code: str) -> Response:
     here = visit(code)
-    values = {}
-    if here.live.current:
-        board, game = Board(here.live), here.live.current.game
-        values = {"board": board, "rows": pile_rows(game, board.view, game.head)}
-    return page("display/display.html", here, address=table_urls(here.code)[0], **values)
+    address = table_urls(here.code)[0]
+    if not here.live.current:
+        return page("display/waiting.html", here, address=address)
+    return page("display/game.html", here, address=address, board=Board(here.live), **display_values(here.live))

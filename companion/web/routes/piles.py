@@ -1,8 +1,9 @@
-"""The piles of the running game."""
+"""The piles of the running game, and counting the real discard pile."""
 
 from flask import Blueprint, Response
 
-from companion.views.piles import piles_values
+from companion.tables.learning import taught
+from companion.views.piles import pile_rows, piles_values
 from companion.web.pages import go_to, page
 from companion.web.visitor import visit
 
@@ -12,8 +13,16 @@ blueprint = Blueprint("piles", __name__)
 @blueprint.get("/t/<code>/piles")
 def piles(code: str) -> Response:
     here = visit(code)
-    return (
-        page("piles/piles.html", here, **piles_values(here.live.current.game))
-        if here.live.current
-        else go_to(here.home)
-    )
+    if not here.live.current:
+        return go_to(here.home)
+    return page("piles/piles.html", here, **piles_values(taught(here.live)))
+
+
+@blueprint.get("/t/<code>/piles/count")
+def count(code: str) -> Response:
+    here = visit(code)
+    if not (here.is_member and here.live.playing):
+        return go_to(here.home)
+    stored, state = here.live.require_game(), taught(here.live).state
+    rows = [row for row in pile_rows(state, state.setup.deck.hand_cards) if row.left is not None or not row.card.catch_all]
+    return page("piles/count.html", here, stored=stored, cards=[row.card for row in rows])

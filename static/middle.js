@@ -1,0 +1,18 @@
+// One phone in the middle of the table: the whole app turns to face the player who is up.
+const root = document.documentElement;
+
+function turn() {
+  const { waiting, seat, phase } = document.getElementById("stage").dataset;
+  const seats = document.querySelector(".board #seats")?.children.length;
+  const turns = seats && phase !== "over" && root.matches(".middle:not(.still)");
+  if (!turns && !root.dataset.quarter) return;
+  // The phone's bottom edge points at its own seat, or else at the first.
+  const angle = (2 * Math.PI * (waiting - (seat || 0))) / seats;
+  const sideways = Math.abs(Math.sin(angle)) > 0.9 && innerHeight > innerWidth;
+  const quarter = sideways ? (Math.sin(angle) > 0 ? 1 : 3) : Math.cos(angle) < -0.01 ? 2 : 0;
+  root.dataset.quarter = turns ? quarter : "";
+  root.style.setProperty("--facing", turns ? waiting : "");
+}
+
+for (const name of ["stage", "moved", "preference"]) document.addEventListener(name, turn);
+addEventListener("resize", turn);

@@ -13,6 +13,7 @@ from companion.views.cards import card_icon
 from companion.views.chances import percent
 from companion.views.headlines import explanation, headline
 from companion.views.language import _, face_name
+from companion.views.piles import unnamed_and_removed
 
 # At each of these risks the sleeper stirs a little more.
 STIRS_AT = (0.1, 0.2)
@@ -94,7 +95,7 @@ class Board:
         self.rim = Rim(len(state.hands), state.direction < 0, stir)
         self.seats = self._seats()
         self.deck = Deck(state.deck, stir)
-        self.removed = Removed(len(state.removed) + state.unnamed_events)
+        self.removed = Removed(len(state.removed) + unnamed_and_removed(state))
         self.discards = self._discards()
         self.spotlight = self._spotlight()
         self.flights = self._flights()
@@ -108,13 +109,12 @@ class Board:
 
     def _seats(self) -> list[Seat]:
         state = self._state
-        tracks_hands = state.logging == "all"
         marks: dict[int, str] = {}
         if state.outcome:
             marks |= {seat: "won" for seat in state.seats_in if seat == state.outcome.winner}
             marks |= {seat: "out" for seat in state.seats_in if seat == state.outcome.loser}
         elif self._shows_odds:
-            shield = "defence" if tracks_hands else "counterspell"
+            shield = "defence" if state.knows_hands else "counterspell"
             marks |= {seat: shield for seat, has in enumerate(shields(state, self._game.head.belief)) if has}
         if isinstance(state.interrupt, Awakening):
             marks |= dict.fromkeys(state.interrupt.passed, "passed")
@@ -122,13 +122,13 @@ class Board:
             marks |= {seat: "done" for seat in state.seats_in if seat not in state.round.waiting}
         marks |= dict.fromkeys(state.out, "out")
         return [
-            Seat(seat, state.name(seat), cards if tracks_hands and seat not in state.out else None, marks.get(seat, ""))
+            Seat(seat, state.name(seat), cards if state.knows_hands and seat not in state.out else None, marks.get(seat, ""))
             for seat, cards in enumerate(state.hands)
         ]
 
     def _discards(self) -> Discards:
         state, deck = self._state, self._state.setup.deck
-        if not state.pile_is_whole:
+        if not state.knows_hands:
             return Discards(None)
         cards = len(state.discard) + state.unnamed_discards
         if state.unnamed_discards or not cards or deck.by_id[state.discard[-1].card].catch_all:
@@ -172,7 +172,7 @@ class Board:
 
     def _queue(self) -> Queue:
         state = self._state
-        if state.phase != "turn" or state.up_next is None:
+        if state.phase != "turn":
             return Queue(())
         seats = [state.up_next]
         while len(seats) < len(state.seats_in):

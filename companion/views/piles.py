@@ -46,6 +46,12 @@ def pile_rows(state: State, cards: tuple[Card, ...]) -> list[PileRow]:
     return rows
 
 
+def unnamed_and_removed(state: State) -> int:
+    """How many finished Events nobody named."""
+    still_open = sum(isinstance(each, OpenEvent) and each.face is None for each in state.interrupts)
+    return state.unnamed_events - still_open
+
+
 def removed_events(state: State) -> RemovedEvents:
     deck = state.setup.deck
     cards = [
@@ -53,14 +59,14 @@ def removed_events(state: State) -> RemovedEvents:
         for face in state.removed
         for card in [deck.by_id[face.card]]
     ]
-    still_open = [each for each in state.interrupts if isinstance(each, OpenEvent)]
-    cards += [(_("Event"), "zap")] * (state.unnamed_events - sum(each.face is None for each in still_open))
-    return RemovedEvents(cards, len(cards) + len(still_open) + state.events_in_deck)
+    cards += [(_("Event"), "zap")] * unnamed_and_removed(state)
+    still_open = sum(isinstance(each, OpenEvent) for each in state.interrupts)
+    return RemovedEvents(cards, len(cards) + still_open + state.events_in_deck)
 
 
 def pile_size_in_words(state: State) -> str:
     cards = len(state.discard) + state.unnamed_discards
-    if state.pile_is_whole:
+    if state.knows_hands:
         return ngettext("{count} card", "{count} cards", cards)
     return ngettext("{count} card seen", "{count} cards seen", cards)
 
@@ -69,7 +75,7 @@ def pile_age_in_words(state: State) -> str:
     """How far the listed pile can be trusted. Empty if every card is logged."""
     if state.pile_counted == 0:
         return _("Counted this turn.")
-    if state.pile_is_whole:
+    if state.knows_hands:
         return ""
     if state.pile_counted is None:
         return _("Only what was logged. The real pile may hold more.")

@@ -24,5 +24,5 @@ def count(code: str) -> Response:
     if not (here.is_member and here.live.playing):
         return go_to(here.home)
     stored, state = here.live.require_game(), taught(here.live).state
-    rows = [row for row in pile_rows(state, state.setup.deck.hand_cards) if row.left is not None or not row.card.catch_all]
-    return page("piles/count.html", here, stored=stored, cards=[row.card for row in rows])
+    cards = {row.card.id: row.card for row in pile_rows(state, state.setup.deck.hand_cards)}
+    return page("piles/count.html", here, stored=stored, cards=cards.values())

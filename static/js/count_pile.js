@@ -1,22 +1,14 @@
 // Counting the real discard pile. The count is kept while its counter goes off to take a turn.
-const form = () => document.getElementById("pile-count");
-let count = null;
 
-function remember(value) {
-  try {
-    sessionStorage.setItem("pile-count", JSON.stringify(value));
-  } catch {
-    // Without storage, the count lasts as long as the page.
-  }
-}
+import { byId, on } from "./page.js";
+import { recall, remember } from "./preferences.js";
+
+const form = () => byId("pile-count");
+let count = null;
 
 function begin() {
   const { game, asOf } = form().dataset;
-  try {
-    count = JSON.parse(sessionStorage.getItem("pile-count"));
-  } catch {
-    count = null;
-  }
+  count = recall("pile-count");
   if (count?.game !== game || !count.cards.length) count = { game, asOf: Number(asOf), cards: [] };
   show();
 }
@@ -37,13 +29,13 @@ function show() {
   form().elements.move.value = JSON.stringify({ type: "count_pile", discard: count.cards, as_of: count.asOf });
 }
 
-document.addEventListener("click", ({ target }) => {
+on("click", ({ target }) => {
   const button = target.closest("#pile-count button");
   if (!button) return;
-  if (button.name === "move") return remember(null);
+  if (button.name === "move") return remember("pile-count", []);
   if (button.dataset.add) count.cards.push(button.dataset.add);
   else count.cards.splice(button.dataset.remove, 1);
-  remember(count);
+  remember("pile-count", count);
   show();
 });
-document.addEventListener("stage", () => form() && begin());
+on("stage", () => form() && begin());

@@ -1,8 +1,11 @@
 // One phone in the middle of the table: the whole app turns to face the player who is up.
+
+import { on, stage } from "./page.js";
+
 const root = document.documentElement;
 
 function turn() {
-  const { waiting, seat, phase } = document.getElementById("stage").dataset;
+  const { waiting, seat, phase } = stage().dataset;
   const seats = document.querySelector(".board #seats")?.children.length;
   const turns = seats && phase !== "over" && root.matches(".middle:not(.still)");
   if (!turns && !root.dataset.quarter) return;
@@ -14,5 +17,5 @@ function turn() {
   root.style.setProperty("--facing", turns ? waiting : "");
 }
 
-for (const name of ["stage", "moved", "preference"]) document.addEventListener(name, turn);
+for (const name of ["stage", "moved", "preference"]) on(name, turn);
 addEventListener("resize", turn);

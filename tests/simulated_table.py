@@ -4,6 +4,8 @@ table = SimulatedTable(seed=1, players=4, rules={"variant": "green"})
 record = table.record()
 while move := table.next_move():
     ...  # table.counts() is what the view must now say
+
+These are the moves that really happen. simulated_scorekeeper.py says which of them people log, and how.
 """
 
 import random
@@ -25,6 +27,22 @@ EVERY_RULE_OPTION = [
     )
 ]
 EFFECTS = ("draw", "transfer", "swap", "peek", "shuffle", "reverse", "skip", "end_turn")
+BOX_ACTIONS = {
+    "undertow": ("draw", 6),
+    "pickpocket": ("transfer", 5),
+    "spyglass": ("peek", 5),
+    "lull": ("skip", 5),
+    "jinx": (None, 5),
+    "whirlpool": ("shuffle", 4),
+    "riptide": ("reorder", 4),
+    "trawl": ("bottom_draw", 4),
+    "barter": ("swap", 3),
+    "second-wind": ("extra_turn", 3),
+    "doldrums": ("pass_over", 3),
+    "salvage": ("take_back", 3),
+}
+BOX_EVENTS = {"flood": ("all_draw", 3), "storm": ("all_discard", 2), "current": ("pass_cards", 2)}
+BOX_STARS = ("jinx", "whirlpool")
 
 
 @dataclass(frozen=True)
@@ -65,7 +83,24 @@ def made_up_deck(kinds=10):
     return {"name": "Made up for tests", "cards": cards + actions}
 
 
-@dataclass
+def made_up_box(mixed_by=None):
+    """75 cards of the sorts that reviews describe. A seed mixes up which card has which effect."""
+    kinds = BOX_ACTIONS | BOX_EVENTS
+    effects = [effect for effect, _ in kinds.values()]
+    if mixed_by is not None:
+        effects = random.Random(mixed_by).sample([*effects, "reverse", "end_turn"], len(effects))
+    cards = [
+        card("cthulhu", "cthulhu", 4),
+        card("counterspell", "counterspell", 6),
+        card("elder-sign", "elder_sign", 8),
+    ]
+    for (name, (_, copies)), effect in zip(kinds.items(), effects, strict=True):
+        more = ({"effect": effect} if effect else {}) | ({"star": True} if name in BOX_STARS else {})
+        cards.append(card(name, "event" if name in BOX_EVENTS else "action", copies, **more))
+    return {"name": "A made-up box", "cards": cards}
+
+
+@dataclass(eq=False)
 class _Open:
     """A Cthulhu that `seat` faces, or an Event that it drew."""
 
@@ -74,11 +109,25 @@ class _Open:
     passed: set = field(default_factory=set)
 
 
-class SimulatedTable:
-    """`pile` (top card last), `hands`, `discard` and `removed` hold the true card ids."""
+@dataclass(eq=False)
+class _Round:
+    does: str
+    waiting: list
+    began_inside: list
+    """The Cthulhus and Events that were open by then. Any other one holds the round up."""
 
-    def __init__(self, seed, players=4, rules=None, style="signs_first", deck=None, leaving=0.002):
+
+class SimulatedTable:
+    """`pile` (top card last), `hands`, `discard` and `removed` hold the true card ids.
+
+    With `oddities`, a theft is sometimes a gift or goes into the deck, and a look sometimes reorders.
+    """
+
+    def __init__(
+        self, seed, players=4, rules=None, style="signs_first", deck=None, leaving=0.002, oddities=True
+    ):
         self.random, self.style, self.leaving = random.Random(seed), STYLES[style], leaving
+        self.oddities, self.rounds, self.turns = oddities, [], 0
         self.rules, self.deck = DEFAULT_RULES | (rules or {}), deck or made_up_deck()
         self.cards = {entry["id"]: entry for entry in self.deck["cards"]}
         ids = {entry["kind"]: entry["id"] for entry in self.deck["cards"]}
@@ -91,7 +140,9 @@ class SimulatedTable:
         self.first = self.active = self.random.randrange(players)
         self.discard, self.removed, self.out, self.set_aside, self.moves = [], [], [], [], []
         self.open, self.direction, self.turn_ending = [], 1, False
-        self.loser = self.winner = self._effect = None
+        self.loser = self.winner = self._effect = self._chosen_next = None
+        self.cause = None
+        """If the last move was an effect: the card that caused it, and who played or drew that."""
 
     def record(self):
         """The set-up, and the moves made so far."""
@@ -123,7 +174,15 @@ class SimulatedTable:
         """Makes one move with the real cards and returns it. None once the game is over."""
         if self.over:
             return None
-        move = self._follow_up() or self._out_of_turn() or self._expected_move()
+        move = self._follow_up() or self._part_in_round() or self._out_of_turn() or self._expected_move()
+        return self._made(move)
+
+    def discard_to_the_limit(self):
+        """At once, before anybody can play a star card."""
+        while self.phase == "discard":
+            self._made(self._expected_move())
+
+    def _made(self, move):
         self._settle()
         self.moves.append(move)
         return move
@@ -141,7 +200,17 @@ class SimulatedTable:
             return "over"
         if self.open:
             return "cthulhu" if self.open[-1].card == self.cthulhu else "event"
-        return "discard" if self.turn_ending else "turn"
+        return "discard" if self.turn_ending and not self.rounds else "turn"
+
+    @property
+    def round(self):
+        """The round in which everyone draws or discards, unless something holds it up."""
+        under_way = self.rounds and all(each in self.rounds[-1].began_inside for each in self.open)
+        return self.rounds[-1] if under_way and not self.over else None
+
+    @property
+    def up_next(self):
+        return self._after(self.active) if self._chosen_next is None else self._chosen_next
 
     @property
     def seats_in(self):
@@ -174,8 +243,12 @@ class SimulatedTable:
             return
         while self.phase == "cthulhu" and self.open[-1].passed.issuperset(self.seats_in):
             self._shuffle_back(self.open[-1])
-        if self.turn_ending and not self.open and len(self.hands[self.active]) <= 6:
-            self.active, self.turn_ending = self._after(self.active), False
+        for each in self.rounds:
+            each.waiting = [seat for seat in each.waiting if seat not in self.out]
+        self.rounds = [each for each in self.rounds if each.waiting]
+        if self.phase == "discard" and len(self.hands[self.active]) <= 6:
+            self.active, self.turn_ending, self._chosen_next = self.up_next, False, None
+            self.turns += 1
 
     def _shuffle_back(self, awake):
         self.open = [each for each in self.open if each is not awake]
@@ -194,6 +267,14 @@ class SimulatedTable:
             return self._lay_down("play", self.active, self.random.choice(actions))
         self.turn_ending = True
         return self._draw("end_turn", self.active)
+
+    def _part_in_round(self):
+        if not self.round:
+            return None
+        does, seat = self.round.does, self.round.waiting.pop(0)
+        return (
+            self._draw("draw", seat) if does == "draw" else self._lay_down(does, seat, self._spare_card(seat))
+        )
 
     def _out_of_turn(self):
         seat = self.random.choice(self.seats_in)
@@ -224,6 +305,7 @@ class SimulatedTable:
         self.set_aside += self.hands[seat]
         self.hands[seat] = []
         self.out.append(seat)
+        self._chosen_next = None if self._chosen_next == seat else self._chosen_next
         self.turn_ending |= seat == self.active
         for awake in [each for each in self.open if each.card == self.cthulhu and each.seat == seat]:
             self._shuffle_back(awake)
@@ -238,36 +320,48 @@ class SimulatedTable:
             self._cause_effect(seat, held)
         return {"type": move_type, "seat": seat, "card": held}
 
-    def _draw(self, move_type, seat):
-        top = self.pile.pop()
+    def _draw(self, move_type, seat, bottom=False):
+        top = self.pile.pop(0 if bottom else -1)
+        move = {"type": move_type, "seat": seat} | ({"bottom": True} if bottom else {})
         if self.cards[top]["kind"] not in ("cthulhu", "event"):
             self.hands[seat].append(top)
-            return {"type": move_type, "seat": seat}
+            return move
         self.turn_ending |= seat == self.active
         green = top == self.cthulhu and self.rules["variant"] == "green"
         self.open.append(_Open(top, self._after(seat) if green else seat))
         self._cause_effect(seat, top)
-        return {"type": move_type, "seat": seat, "card": top}
+        return move | {"card": top}
 
     def _cause_effect(self, seat, card_id):
         effect = self.cards[card_id].get("effect")
         if self.cards[card_id].get("catch_all"):
             effect = self.random.choice((*EFFECTS, "discard", None, None, None))
-        self._effect = effect and (effect, seat)
+        self._effect = effect and (effect, card_id, seat)
 
     def _follow_up(self):
         """The move that the last card's effect causes, if it can happen now."""
-        (effect, seat), self._effect = self._effect or (None, None), None
+        (effect, card_id, seat), self._effect = self._effect or (None, None, None), None
+        move = self._take_effect(effect, seat)
+        self.cause = move and (card_id, seat)
+        return move
+
+    def _take_effect(self, effect, seat):
+        on_turn = self.phase == "turn" and seat == self.active and not self.rounds
         match effect:
             case "draw" if self.pile:
-                return self._draw("draw", self.random.choice(self.seats_in))
+                drawer = self.random.choice(self.seats_in) if self.oddities else self._other(seat)
+                return self._draw("draw", drawer)
             case "transfer":
-                return self._transfer(seat, self._other(seat))
+                return self._transfer(*self._some_transfer(seat, self._other(seat)))
+            case "take_back":
+                return self._transfer("discard", seat, seen=True)
             case "swap":
                 other = self._other(seat)
                 self.hands[seat], self.hands[other] = self.hands[other], self.hands[seat]
                 return {"type": "swap", "seat": seat, "to": other}
-            case "peek" if len(self.pile) >= 3 and self._chance(0.5):
+            case "peek" | "reorder" if len(self.pile) >= 3 and (
+                effect == "reorder" or (self.oddities and self._chance(0.5))
+            ):
                 self.pile[-3:] = sorted(self.pile[-3:], key=lambda top: top != self.cthulhu)
                 return {"type": "rearrange", "seat": seat, "count": 3}
             case "shuffle":
@@ -278,22 +372,53 @@ class SimulatedTable:
                 return {"type": "reverse"}
             case "discard" if len(self.hands[other := self._other(seat)]) > self.rules["keep_last_card"]:
                 return self._lay_down("discard", other, self._spare_card(other))
-            case "skip" | "end_turn" if self.phase == "turn" and seat == self.active:
+            case "skip" | "end_turn" | "bottom_draw" if on_turn:
                 self.turn_ending = True
-                return {"type": "skip", "seat": seat} if effect == "skip" else self._draw("end_turn", seat)
+                if effect == "skip":
+                    return {"type": "skip", "seat": seat}
+                return self._draw("end_turn", seat, bottom=effect == "bottom_draw")
+            case "extra_turn" | "pass_over":
+                self._chosen_next = seat if effect == "extra_turn" else self._after(self._after(self.active))
+                return {"type": "next_turn", "seat": self._chosen_next}
+            case "pass_cards":
+                return self._pass_cards(self.random.choice((1, -1)))
+            case "all_draw" if len(self.pile) >= len(self.seats_in):
+                return self._begin_round("draw", seat, self.seats_in)
+            case "all_discard":
+                able = [
+                    each for each in self.seats_in if len(self.hands[each]) > self.rules["keep_last_card"]
+                ]
+                return self._begin_round("discard", seat, able)
         return None
 
-    def _transfer(self, seat, other):
+    def _begin_round(self, does, first, seats):
+        in_order = sorted(seats, key=lambda seat: (seat - first) * self.direction % len(self.hands))
+        self.rounds.append(_Round(does, in_order, list(self.open)))
+        return {"type": "everyone", "does": does}
+
+    def _pass_cards(self, step):
+        seats = self.seats_in
+        given = {seat: self._spare_card(seat) for seat in seats if self.hands[seat]}
+        for seat, held in given.items():
+            self.hands[seat].remove(held)
+            self.hands[seats[(seats.index(seat) + step) % len(seats)]].append(held)
+        return {"type": "pass_cards", "step": step}
+
+    def _some_transfer(self, seat, other):
         """Mostly a blind theft. Else a gift that all see, a card from the pile, or one into the deck."""
-        source, target, seen = self.random.choice(
+        if not self.oddities:
+            return other, seat, False
+        return self.random.choice(
             [(other, seat, False)] * 7
             + [(seat, other, True), ("discard", seat, True)]
             + [self.random.choice([(seat, "deck", False), (seat, "deck", True), ("discard", "deck", True)])]
         )
+
+    def _transfer(self, source, target, seen):
         cards = self.discard if source == "discard" else self.hands[source]
         if not cards:
             return None
-        moved = self._spare_card(seat) if seen and source == seat else self.random.choice(cards)
+        moved = self._spare_card(source) if seen and source != "discard" else self.random.choice(cards)
         del cards[len(cards) - 1 - cards[::-1].index(moved)]
         if target == "deck":
             self.pile.insert(self.random.randint(0, len(self.pile)), moved)

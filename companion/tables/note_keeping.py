@@ -4,57 +4,66 @@ from collections.abc import Callable
 
 from companion.engine.cards import Face
 from companion.engine.moves import Move
+from companion.engine.private.memory import Faces, TopFaces, without_one
 from companion.engine.private.notes import Note, PrivateView, check_note, new_note, private_view
 from companion.engine.refusal import Refusal
 from companion.tables.games import append_moves
+from companion.tables.learning import taught
 from companion.tables.service import LiveTable, Tables
 
 MAX_NOTES = 1000
-MAX_NOTED_TOP = 20
-
-Hand = tuple[Face, ...]
-Top = tuple[Face | None, ...]
+MAX_NOTED_CARDS = 20
 
 
-def _owner(live: LiveTable, phone: str | None) -> tuple[int, str]:
-    seat = live.seat_number(phone)
-    if seat is None or phone is None:
-        raise Refusal("forbidden", "Notes belong to a seat in the game, and this phone has none.")
-    return seat, phone
+class Notebook:
+    """One phone's notes on its seat. Whoever writes in it holds `Tables.changing`."""
 
+    def __init__(self, tables: Tables, live: LiveTable, phone: str | None) -> None:
+        self._stored, seat = live.require_game(), live.seat_number(phone)
+        if seat is None or phone is None:
+            raise Refusal("forbidden", "Notes belong to a seat in the game, and this phone has none.")
+        self._tables, self._live, self._phone, self.seat = tables, live, phone, seat
 
-def own_view(live: LiveTable, phone: str | None) -> PrivateView:
-    stored, owner = live.require_game(), _owner(live, phone)
-    return private_view(stored.game, owner[0], stored.notes.get(owner, ()))
+    def view(self) -> PrivateView:
+        return private_view(taught(self._live), self.seat, self._notes())
 
+    def mark(self, face: Face) -> None:
+        """A card that was perhaps there is now there for sure."""
+        mine = self.view()
+        self._write(hand=(*mine.marked, face), unsure=without_one(mine.unsure, face))
 
-def _write(tables: Tables, live: LiveTable, phone: str | None, hand: Hand | None, top: Top | None) -> None:
-    stored, (seat, phone) = live.require_game(), _owner(live, phone)
-    note, notes = new_note(stored.game, seat, hand, top), list[Note](stored.notes.get((seat, phone), ()))
-    check_note(stored.game, seat, note)
-    if notes and notes[-1].version == note.version and (notes[-1].hand is None) == (hand is None):
-        notes.pop()
-    if len(notes) >= MAX_NOTES or len(top or ()) > MAX_NOTED_TOP:
-        raise Refusal("too_many_notes", "There is no room for more notes.")
-    tables.store.save_notes(stored, seat, phone, [*notes, note])
+    def unmark(self, face: Face) -> None:
+        mine = self.view()
+        self._write(hand=without_one(mine.marked, face), unsure=mine.unsure)
 
+    def rule_out(self, face: Face) -> None:
+        mine = self.view()
+        self._write(hand=mine.marked, unsure=without_one(mine.unsure, face))
 
-def note_hand(tables: Tables, code: str, phone: str | None, edit: Callable[[Hand], Hand]) -> None:
-    with tables.changing(code) as live:
-        _write(tables, live, phone, edit(own_view(live, phone).hand), None)
+    def clear_hand(self) -> None:
+        self._write(hand=())
 
+    def change_top(self, change: Callable[[TopFaces], TopFaces]) -> None:
+        self._write(top=change(self.view().top))
 
-def note_top(tables: Tables, code: str, phone: str | None, edit: Callable[[Top], Top]) -> None:
-    with tables.changing(code) as live:
-        _write(tables, live, phone, None, edit(own_view(live, phone).top))
-
-
-def note_reordering(tables: Tables, code: str, phone: str | None) -> None:
-    """That the noted cards were reordered is public. Their order is not."""
-    with tables.changing(code) as live:
-        if not (top := own_view(live, phone).top):
+    def announce_reordering(self) -> None:
+        """That the noted cards were reordered is public. Their order is not."""
+        if not (top := self.view().top):
             raise Refusal("no_change", "Note the cards first, in their new order.")
-        move = Move("rearrange", _owner(live, phone)[0], count=len(top))
-        if live.require_game().game.head.move != move:
-            append_moves(tables, live, phone, [move])
-            _write(tables, live, phone, None, top)
+        move = Move("rearrange", self.seat, count=len(top))
+        if self._stored.game.head.move != move:
+            append_moves(self._tables, self._live, self._phone, [move])
+            self._write(top=top)
+
+    def _notes(self) -> list[Note]:
+        return list(self._stored.notes.get((self.seat, self._phone), ()))
+
+    def _write(self, hand: Faces | None = None, top: TopFaces | None = None, unsure: Faces = ()) -> None:
+        game, notes = taught(self._live), self._notes()
+        note = new_note(game, self.seat, hand, top, unsure)
+        check_note(game, self.seat, note)
+        if notes and notes[-1].version == note.version and (notes[-1].hand is None) == (hand is None):
+            notes.pop()
+        if len(notes) >= MAX_NOTES or len(top or hand or ()) > MAX_NOTED_CARDS:
+            raise Refusal("too_many_notes", "There is no room for more notes.")
+        self._tables.store.save_notes(self._stored, self.seat, self._phone, [*notes, note])

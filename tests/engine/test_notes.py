@@ -7,8 +7,8 @@ import msgspec
 import pytest
 from pytest import approx
 
-from companion.engine import notes as notes_module
 from companion.engine.cards import Face
+from companion.engine.private import notes as notes_module
 from companion.engine.private.notes import Note, check_note, new_note, private_view
 from companion.engine.refusal import Refusal
 from companion.engine.view import view_of

@@ -191,5 +191,5 @@ def test_a_belief_stays_small_however_many_cards_are_seen_and_stolen():
     game = game_after(*["draw 0"] * 12)
     for _ in range(30):
         game = then(game, "transfer 0 1 other", "transfer 1 0", "transfer 0 deck", "draw 0")
-    assert 0 < len(game.head.belief.strays) <= MAX_STRAYS
-    assert sum(stray.card == SPELL for stray in game.head.belief.strays) == 2
+    assert 0 < len(game.head.belief.hands.strays) <= MAX_STRAYS
+    assert sum(stray.card == SPELL for stray in game.head.belief.hands.strays) == 2

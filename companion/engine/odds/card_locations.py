@@ -4,10 +4,11 @@ A card is *known* to be in one place, or a *stray* with a chance for each place,
 the cards that nobody saw, which fill all other slots at random. A chance is exactly 0 only where the
 card cannot be.
 
-Places are numbered: the seats, then the deck's hand cards, then the cards that no count holds.
+Places are numbered: the seats, then the deck's hand cards, then the rest: discards that nobody named, and
+cards that no count holds.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec import Struct
 
@@ -17,6 +18,8 @@ DECK, ELSEWHERE = -2, -1
 TINY = 1e-9
 # The chance that a card moved without being logged, once the log has proved incomplete.
 DOUBT = 0.05
+# How likely a defence is to be chosen as a discard, compared with any other card of the hand.
+RELUCTANCE = 0.3
 # Further strays rejoin the pool, which bounds the cost of a move.
 MAX_STRAYS = 16
 
@@ -71,18 +74,38 @@ class CardLocations:
         self.sizes[place] -= 1
         self.remaining = self.remaining | {card: self.remaining[card] - 1}
 
-    def move_unseen(self, source: int, target: int) -> None:
-        """Each card of the source is as likely as any other to be the one that moves."""
-        size, known = self.sizes[source], self.known[source]
+    def move_unseen(self, pairs: Sequence[tuple[int, int]], kept: Collection[str] = ()) -> None:
+        """At one moment each source gives its target a card: any one, but those `kept` less often."""
+
+        def share(card: str, source: int, copies: int = 1) -> float:
+            weight = copies * (RELUCTANCE if card in kept else 1)
+            return weight / (weight + self.sizes[source] - copies)
+
         for index, stray in enumerate(self.strays):
-            if stray.chances[source]:
-                self.strays[index] = _shifted(stray, source, target, 1 / size)
-        # Copies are alike and at most one leaves, so the others stay known.
-        for card in dict.fromkeys(known):
-            self._forget(source, card)
-            self.strays.append(_shifted(self._at(source, card), source, target, known.count(card) / size))
-        self.sizes[source] -= 1
-        self.sizes[target] += 1
+            if flows := [(at, to, share(stray.card, at)) for at, to in pairs if stray.chances[at]]:
+                self.strays[index] = _shifted(stray, flows)
+        for source, target in pairs:
+            # Copies are alike and at most one leaves, so the others stay known.
+            known = self.known[source]
+            for card in dict.fromkeys(known):
+                self._forget(source, card)
+                flow = (source, target, share(card, source, known.count(card)))
+                self.strays.append(_shifted(self._at(source, card), [flow]))
+        for source, target in pairs:
+            self.sizes[source] -= 1
+            self.sizes[target] += 1
+
+    def rename(self, old: str, new: str, copies: int) -> None:
+        """Some copies turn out to be another card. Nobody can tell which, so all rejoin the pool."""
+        self.lose_sight_of(old)
+        self.remaining = self.remaining | {
+            old: self.remaining[old] - copies,
+            new: self.remaining[new] + copies,
+        }
+
+    def lose_sight_of(self, card: str) -> None:
+        self.known = [tuple(each for each in cards if each != card) for cards in self.known]
+        self.strays = [stray for stray in self.strays if stray.card != card]
 
     def swap(self, seat: int, other: int) -> None:
         self.known[seat], self.known[other] = self.known[other], self.known[seat]
@@ -220,10 +243,13 @@ def _scaled(stray: Stray, place: int, factor: float) -> Stray:
     return Stray(stray.card, _normalised(chances))
 
 
-def _shifted(stray: Stray, source: int, target: int, share: float) -> Stray:
+def _shifted(stray: Stray, flows: Sequence[tuple[int, int, float]]) -> Stray:
+    """Each flow takes its share of what its source held before any of them, so no card travels twice."""
     chances = list(stray.chances)
-    chances[target] += chances[source] * share
-    chances[source] *= 1 - share
+    for source, _, share in flows:
+        chances[source] *= 1 - share
+    for source, target, share in flows:
+        chances[target] += stray.chances[source] * share
     return Stray(stray.card, _normalised(chances))
 
 

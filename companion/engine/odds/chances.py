@@ -1,20 +1,20 @@
-"""The chances that a table shows. docs/odds.md explains them."""
+"""The chances that a table shows. docs/odds.md explains them.
 
-import math
+`odds_of` gives them all. The functions before it give one each, for screens that are drawn at every move.
+"""
+
 from collections.abc import Sequence
 
 from msgspec import Struct
 
-from companion.engine.odds import sign_weights
 from companion.engine.odds.belief import Belief
-from companion.engine.odds.card_locations import DECK, TINY, CardLocations
+from companion.engine.odds.hand_chances import LEAST, HandChances
 from companion.engine.state import Awakening, State
 
-Top = Sequence[str | None]
-"""Cards seen on top of the deck, topmost first. None is some hand card."""
+UNNAMED_EVENT = ""
 
-# Keeps an uncertain chance from rounding to 1.
-_LEAST = 1e-12
+Top = Sequence[str | None]
+"""Cards seen on top of the deck, topmost first: an id, `UNNAMED_EVENT`, or None for some hand card."""
 
 
 class Odds(Struct, frozen=True):
@@ -35,153 +35,112 @@ class Odds(Struct, frozen=True):
     """For each seat and each of the two defences: the estimated chance that it holds at least one."""
 
 
+def cthulhu_risk(state: State) -> float:
+    """The chance that the next card is Cthulhu."""
+    return state.cthulhus_in_deck / (state.deck or 1)
+
+
+def event_chance(state: State) -> float:
+    return state.events_in_deck / (state.deck or 1)
+
+
+def cthulhu_before_turn(state: State, top: Top = ()) -> tuple[float, ...]:
+    chances = [0.0] * len(state.hands)
+    if state.outcome:
+        return tuple(chances)
+    # No turn ends before these are shuffled back.
+    awake = sum(isinstance(each, Awakening) for each in state.interrupts)
+    within = _cthulhu_within(state, () if awake else top, awake)
+    seat = state.up_next
+    for turns in range(len(state.seats_in)):
+        chances[seat] = within[turns + (not state.turn_ending)]
+        seat = state.seat_after(seat)
+    return tuple(chances)
+
+
+def shields(state: State, belief: Belief) -> tuple[bool, ...]:
+    """For each seat: all know that it holds a defence, or in just draws, it has spent no Counterspell."""
+    seats = range(len(state.hands))
+    if not state.knows_hands:
+        return tuple([seat not in state.out and seat not in belief.spent_a_counterspell for seat in seats])
+    defences = {state.setup.deck.counterspell.id, state.setup.deck.elder_sign.id}
+    return tuple([seat not in state.out and not defences.isdisjoint(belief.known(seat)) for seat in seats])
+
+
+def defence_estimates(state: State, belief: Belief) -> tuple[float, ...]:
+    return _estimates(state, belief.chances(state))
+
+
 def odds_of(state: State, belief: Belief, top: Top = ()) -> Odds:
-    """With a `top`, the belief must come from `belief_knowing`."""
-    deck, cards = state.setup.deck, belief.locations(state)
-    pool = {card.id: state.remaining[card.id] for card in deck.hand_cards}
-    for known in belief.known:
-        for card in known:
-            pool[card] -= 1
-    for stray in belief.strays:
-        pool[stray.card] -= 1
-    hands = _Hands(cards, pool)
-    chances = _next_card(state, cards, pool, hands.slots[DECK], top)
-    within = _cthulhu_within(deck.cthulhu.id, state.cthulhus_in_deck, state.deck, top)
+    """With a `top`, the belief must come from `Belief.knowing`."""
+    deck, hands = state.setup.deck, belief.chances(state)
     spell, sign = deck.counterspell.id, deck.elder_sign.id
-    can_defend = tuple(
-        0.0 if seat in state.out else _complement(hands.lacks(seat, (spell, sign)))
-        for seat in range(len(state.hands))
-    )
-    # Last, since it changes `cards`: the record's formulas do not use what a loss proves.
-    lacking = _estimates(state, belief, hands)
     return Odds(
-        next=chances,
-        cthulhu_within=within[1:],
-        can_defend=can_defend,
-        event=_next_event(state, chances),
-        cthulhu_before_turn=_before_turn(state, within),
-        defence_estimate=tuple([_complement(lacks[spell] * lacks[sign]) for lacks in lacking]),
-        known=belief.known[:DECK],
+        next=_next_card(state, hands.in_deck, top),
+        cthulhu_within=_cthulhu_within(state, top)[1:],
+        can_defend=_for_seats_in(state, hands.lacks_both),
+        event=float(_is_event(state, top[0])) if top else event_chance(state),
+        cthulhu_before_turn=cthulhu_before_turn(state, top),
+        defence_estimate=_estimates(state, hands),
+        known=hands.known,
         reliable=state.stacked <= len(top),
         holds=tuple(
-            [{spell: _complement(lacks[spell]), sign: _complement(lacks[sign])} for lacks in lacking]
+            [
+                {spell: 0.0, sign: 0.0}
+                if seat in state.out
+                else {spell: _complement(no_spell), sign: _complement(no_sign)}
+                for seat, (no_spell, no_sign) in enumerate(hands.lacks_each)
+            ]
         ),
     )
 
 
-def _next_card(
-    state: State, cards: CardLocations, pool: dict[str, int], pool_slots: float, top: Top
-) -> dict[str, float]:
+def _estimates(state: State, hands: HandChances) -> tuple[float, ...]:
+    return _for_seats_in(state, [no_spell * no_sign for no_spell, no_sign in hands.lacks_each])
+
+
+def _for_seats_in(state: State, lacking: Sequence[float]) -> tuple[float, ...]:
+    return tuple([0.0 if seat in state.out else _complement(lacks) for seat, lacks in enumerate(lacking)])
+
+
+def _is_event(state: State, card: str | None) -> bool:
+    return card is not None and (card == UNNAMED_EVENT or state.setup.deck.by_id[card].kind == "event")
+
+
+def _next_card(state: State, in_deck: dict[str, float], top: Top) -> dict[str, float]:
     deck = state.setup.deck
-    weights = dict.fromkeys(deck.by_id, 0.0)
-    if top and top[0]:
-        return weights | {top[0]: 1.0}
-    share = pool_slots / max(1, sum(pool.values()))
-    hand_cards = {card: copies * share for card, copies in pool.items()}
-    for card in cards.known[DECK]:
-        hand_cards[card] += 1
-    for stray in cards.strays:
-        hand_cards[stray.card] += stray.chances[DECK]
-    if cards.sizes[DECK] and not any(hand_cards.values()):
-        # The counts put more cards in the deck than are missing elsewhere.
-        hand_cards = {card: state.remaining[card] for card in pool}
-    if expected := sum(hand_cards.values()):
-        weights |= {card: copies / expected * cards.sizes[DECK] for card, copies in hand_cards.items()}
-    if not (top and expected):
-        weights |= {card.id: state.remaining[card.id] for card in deck.events}
-        weights[deck.cthulhu.id] = state.cthulhus_in_deck
-    total = round(sum(weights.values())) or 1
-    return {card: weight / total for card, weight in weights.items()}
+    chances = dict.fromkeys(deck.by_id, 0.0)
+    # An Event that nobody named may have been any of those that remain.
+    events: dict[str, float] = {
+        card.id: state.remaining[card.id] - top.count(card.id) for card in deck.events
+    }
+    if not top:
+        chances[deck.cthulhu.id] = cthulhu_risk(state)
+        safe = state.hand_cards_in_deck / (state.deck or 1)
+        return chances | _shared_out(safe, in_deck) | _shared_out(event_chance(state), events)
+    if top[0]:
+        return chances | {top[0]: 1.0}
+    return chances | _shared_out(1, events if top[0] == UNNAMED_EVENT else in_deck)
 
 
-def _next_event(state: State, chances: dict[str, float]) -> float:
-    events = [chances[card.id] for card in state.setup.deck.events if chances[card.id]]
-    only_events = events and len(events) == sum(map(bool, chances.values()))
-    return 1.0 if only_events else sum(events, 0.0)
+def _shared_out(chance: float, weights: dict[str, float]) -> dict[str, float]:
+    total = sum(weights.values()) or 1
+    return {card: chance * weight / total for card, weight in weights.items()}
 
 
-def _cthulhu_within(cthulhu: str, copies: int, size: int, top: Top) -> tuple[float, ...]:
+def _cthulhu_within(state: State, top: Top, returning: int = 0) -> tuple[float, ...]:
     """The chance of at least one Cthulhu in the next 0 to 6 draws."""
+    copies, size = state.cthulhus_in_deck + returning, state.deck + returning
     none, within = 1.0, [0.0]
     for drawn in range(6):
         if drawn < len(top):
-            none *= top[drawn] != cthulhu
+            none *= top[drawn] != state.setup.deck.cthulhu.id
         elif drawn < size and none:
             none *= 1 - copies / (size - drawn)
         within.append(_complement(none))
     return tuple(within)
 
 
-def _before_turn(state: State, within: tuple[float, ...]) -> tuple[float, ...]:
-    chances, seat = [0.0] * len(state.hands), state.active
-    if state.outcome:
-        return tuple(chances)
-    if awake := sum(isinstance(each, Awakening) for each in state.interrupts):
-        # No turn ends before these are shuffled back.
-        copies = state.cthulhus_in_deck + awake
-        within = _cthulhu_within(state.setup.deck.cthulhu.id, copies, state.deck + awake, ())
-    for turns in range(len(state.hands) - len(state.out)):
-        seat = state.seat_after(seat)
-        chances[seat] = within[turns + (not state.turn_ending)]
-    return tuple(chances)
-
-
-class _Hands:
-    """The chances that hands lack certain kinds of card."""
-
-    def __init__(self, cards: CardLocations, pool: dict[str, int]) -> None:
-        self.cards, self.pool, self.slots = cards, pool, cards.pool_slots()
-        # Drifted counts can hold more cards than exist. The extra slots are then no defences.
-        self.unseen = max(sum(pool.values()), round(sum(self.slots)))
-        # Counting proves that a hand holds a pool card only while its number of pool cards is certain.
-        self.least = TINY if cards.strays or self.unseen > sum(pool.values()) else 0.0
-
-    def lacks(self, seat: int, kinds: tuple[str, ...], exponent: float = 1.0) -> float:
-        """`exponent` weighs the pool's part by the player's choices."""
-        copies = 0
-        for card in kinds:
-            if card in self.cards.known[seat]:
-                return 0.0
-            copies += self.pool[card]
-        no_stray, slots = 1.0, self.slots[seat]
-        for stray in self.cards.strays:
-            if stray.card in kinds:
-                no_stray *= max(TINY, 1 - stray.chances[seat])
-                # If the stray is elsewhere, a pool card has its slot.
-                slots += stray.chances[seat]
-        none_from_pool = max(self.least, _no_hit(copies, self.unseen, min(slots, self.cards.free(seat))))
-        return no_stray * max(_LEAST, math.pow(none_from_pool, exponent)) if none_from_pool else 0.0
-
-
-def _estimates(state: State, belief: Belief, hands: _Hands) -> tuple[dict[str, float], ...]:
-    """For each seat, the chance that it lacks each defence, given what the players chose."""
-    spell, sign = state.setup.deck.counterspell.id, state.setup.deck.elder_sign.id
-    signs = list(belief.signs)
-    for seat in belief.defenceless:
-        hands.cards.rule_out(seat, (spell, sign))
-        hands.cards.settle()
-        signs[seat] = sign_weights.random_hand(0)
-    exponents = sign_weights.chance_exponents(signs, hands.slots[:DECK], hands.pool[sign], hands.unseen)
-    return tuple(
-        {spell: 1.0, sign: 1.0}
-        if seat in state.out or seat in belief.defenceless
-        else {spell: hands.lacks(seat, (spell,)), sign: hands.lacks(seat, (sign,), exponent)}
-        for seat, exponent in enumerate(exponents)
-    )
-
-
-def _no_hit(hits: int, among: int, draws: float) -> float:
-    """C(among − hits, draws) / C(among, draws), with a straight line between whole numbers of draws."""
-    none, whole = 1.0, int(draws)
-    if not hits:
-        return none
-    if whole > among - hits:
-        return 0.0
-    for drawn in range(whole):
-        none *= 1 - hits / (among - drawn)
-    return max(none * (1 - (draws - whole) * hits / (among - whole)), _LEAST)
-
-
 def _complement(chance: float) -> float:
     """1 − chance, which is 1 only if the chance is 0."""
-    return min(1 - chance, 1 - _LEAST) if chance else 1.0
+    return min(1 - chance, 1 - LEAST) if chance else 1.0

@@ -6,11 +6,11 @@ from math import gcd
 from msgspec import Struct
 
 from companion.engine.facts import Moved
-from companion.engine.odds.chances import cthulhu_risk, shields
+from companion.engine.odds.chances import cthulhu_risk, defence_estimates, shields
 from companion.engine.state import Awakening, OpenEvent
 from companion.tables.service import LiveTable
 from companion.views.cards import card_icon
-from companion.views.chances import percent
+from companion.views.chances import percent, tenths
 from companion.views.headlines import explanation, headline
 from companion.views.language import _, face_name
 from companion.views.piles import unnamed_and_removed
@@ -41,6 +41,8 @@ class Seat(Part, frozen=True):
     """None while hands are not tracked."""
     mark: str
     """Empty, or one of: out, won, passed, done, defence, counterspell."""
+    defence_tenths: int | None = None
+    """The chance to defend, while Cthulhu can be passed to this seat."""
 
 
 class Deck(Part, frozen=True):
@@ -121,10 +123,19 @@ class Board:
         elif state.round:
             marks |= {seat: "done" for seat in state.seats_in if seat not in state.round.waiting}
         marks |= dict.fromkeys(state.out, "out")
+        hands = {seat: state.hands[seat] for seat in state.seats_in if state.knows_hands}
+        chances = self._chances_to_defend()
         return [
-            Seat(seat, state.name(seat), cards if state.knows_hands and seat not in state.out else None, marks.get(seat, ""))
-            for seat, cards in enumerate(state.hands)
+            Seat(seat, name, hands.get(seat), marks.get(seat, ""), chances.get(seat))
+            for seat, name in enumerate(state.setup.players)
         ]
+
+    def _chances_to_defend(self) -> dict[int, int]:
+        state = self._state
+        if state.phase != "cthulhu" or not self._shows_odds:
+            return {}
+        estimates = defence_estimates(state, self._game.head.belief)
+        return {seat: tenths(estimates[seat]) for seat in state.seats_in if seat != state.waiting_on}
 
     def _discards(self) -> Discards:
         state, deck = self._state, self._state.setup.deck
@@ -149,7 +160,8 @@ class Board:
 
     def _flights(self) -> Flights:
         # After an undo, the latest move is old news.
-        moved = [fact for fact in self._state.facts if isinstance(fact, Moved) and not self._game.undone]
+        facts = self._state.facts if self._game.head is self._game.tip else ()
+        moved = [fact for fact in facts if isinstance(fact, Moved)]
         drawn_by = {fact.target for fact in moved if isinstance(fact.target, int)}
         played_by = {fact.source for fact in moved if isinstance(fact.source, int)}
         return Flights(self._game.head.number if moved else 0, tuple(drawn_by), tuple(played_by))

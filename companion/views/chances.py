@@ -9,10 +9,14 @@ def percent(chance: float) -> str:
     return _("{number}%", number=number)
 
 
+def tenths(estimate: float) -> int:
+    """An estimate rests on a guess about how people play, so it is shown no finer."""
+    return min(9, max(1, round(estimate * 10))) if 0 < estimate < 1 else round(estimate * 10)
+
+
 def defence_chance(estimate: float) -> str:
-    """In tenths, because it rests on a guess about how people play."""
     if estimate >= 1:
         return _("can defend")
     if estimate <= 0:
         return _("no defence")
-    return _("about {tenths} in 10 to defend", tenths=min(9, max(1, round(estimate * 10))))
+    return _("about {tenths} in 10 to defend", tenths=tenths(estimate))

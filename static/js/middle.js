@@ -1,13 +1,15 @@
 // One phone in the middle of the table: the whole app turns to face the player who is up.
 
 import { on, stage } from "./page.js";
+import { preferences } from "./preferences.js";
 
 const root = document.documentElement;
 
 function turn() {
   const { waiting, seat, phase } = stage().dataset;
+  root.classList.toggle("middle", preferences.get("middle"));
   const seats = document.querySelector(".board #seats")?.children.length;
-  const turns = seats && phase !== "over" && root.matches(".middle:not(.still)");
+  const turns = seats && phase !== "over" && preferences.get("middle") && !preferences.get("still");
   if (!turns && !root.dataset.quarter) return;
   // The phone's bottom edge points at its own seat, or else at the first.
   const angle = (2 * Math.PI * (waiting - (seat || 0))) / seats;

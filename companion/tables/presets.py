@@ -39,7 +39,8 @@ def sheet_of(rules: Rules) -> str:
 def with_cthulhus(table: Table, number: int) -> Table:
     """The quick count skips the Cthulhus, so whoever plays with more shows that the box holds them."""
     deck = table.deck
-    if not 1 <= number <= (most := max(MOST_CTHULHUS, deck.cthulhu.copies)):
+    most = max(MOST_CTHULHUS, deck.cthulhu.copies)
+    if not 1 <= number <= most:
         raise malformed("Play with 1 to {most} Cthulhus.", most=most)
     enough = replace(deck.cthulhu, copies=max(number, deck.cthulhu.copies))
     cards = tuple(enough if card.id == enough.id else card for card in deck.cards)

@@ -75,6 +75,14 @@ def with_seat_at(table: Table, seat_id: str, place: int) -> Table:
     return replace(table, seats=tuple(seats))
 
 
+def with_seat_moved_up(table: Table, seat_id: str) -> Table:
+    """The first seat goes to the end, since the table is round."""
+    seats = list(table.seats)
+    place = seats.index(find_seat(table, seat_id))
+    seats.insert(place - 1 if place else len(seats), seats.pop(place))
+    return replace(table, seats=tuple(seats))
+
+
 def may_remove(table: Table, seat: Seat, phone: str | None) -> bool:
     """A name can be added again, but nobody can give another phone its seat and notes back."""
     return seat.phone in (None, phone) or phone == table.creator

@@ -33,6 +33,14 @@ def test_a_counted_box_is_dealt_by_the_chosen_rules_and_seating(host):
     assert table.view["deck"] == 40 + 8 - 16 + 5 + 3
 
 
+def test_a_program_still_moves_a_seat_up_and_round_the_table(host):
+    table = host.lobby(*"ABC")
+    table.creator.post("/seats", {"up": table.seat_id("B")})
+    assert names(table) == [*"BAC"]
+    table.creator.post("/seats", {"up": table.seat_id("B")})
+    assert names(table) == [*"ACB"]
+
+
 def test_a_new_table_logs_just_draws_and_a_record_keeps_every_card(host, table):
     lobby = host.lobby()
     assert (lobby.stored.rules.logging, table.stored.rules.logging) == ("draws", "all")

@@ -51,6 +51,8 @@ def change_seats(code: str) -> Response:
         table = seat_list.between_games(live)
         if "drop" in form:
             return seat_list.without_seat(table, form["drop"], here.phone)
+        if "up" in form:  # No page sends it, but programs may.
+            return seat_list.with_seat_moved_up(table, form["up"])
         if "place" in form:
             return seat_list.with_seat_at(table, form.get("seat", ""), typed_number(form["place"], "place"))
         if "seat" in form:

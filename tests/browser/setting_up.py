@@ -5,6 +5,18 @@ from playwright.sync_api import expect
 BOX = {"Events": 4, "Counterspells": 6, "Elder Signs": 8, "All other cards": 40}
 
 
+def open_table(host, names, *rules, guests=(), every_card=False, **box):
+    """From the front page to the board, where the first name starts. The host has no seat unless it is
+    among `guests`, the phones that take the first names in order."""
+    add_players(count_the_box(host, **box), names)
+    for guest, name in zip(guests, names, strict=False):
+        take_seat(guest.open(f"/t/{host.code}"), name)
+    start(go_to_deal(host, names[0], *rules, every_card=every_card))
+    for guest in guests:
+        expect(guest.page.locator("#board")).to_be_visible()
+    return host
+
+
 def count_the_box(host, box=BOX, dagons="", stargates=""):
     """From the front page to the players step."""
     host.open("/").tap("Open a new table")
@@ -33,6 +45,15 @@ def add_players(host, names):
 def sit_down(phone, name):
     """At the players step, under a name that is not listed yet."""
     phone.fill("Your name", name).tap("Sit down")
+    return phone.sees("You are {name}.", name=name)
+
+
+def take_seat(phone, name):
+    """At the players step, under a listed name."""
+    if phone.page.locator("#joining").count():
+        phone.tap(name, within="#joining")
+    else:
+        phone.tap(seat(phone, name)).tap("That’s me")
     return phone.sees("You are {name}.", name=name)
 
 

@@ -9,7 +9,7 @@ from werkzeug.exceptions import HTTPException
 from companion.engine.refusal import Refusal
 from companion.views.language import _, sentence
 from companion.web.guards import MAX_REQUEST_BYTES
-from companion.web.pages import as_notice, notice_html
+from companion.web.pages import as_notice, notice_html, page
 
 blueprint = Blueprint("errors", __name__)
 
@@ -38,8 +38,12 @@ def _reply(code: str, message: str, status: int) -> Response:
         response = json_reply({"error": {"code": code, "message": message}}, status)
     elif code == "bad_host":  # A page would need addresses on that host.
         response = Response(message, status, mimetype="text/plain")
+    elif code == "unknown_table" and request.method == "GET" and request.endpoint != "front.join":
+        response = page("front/no_table.html", message=message)
+        response.status_code = status
     else:
         response = as_notice(notice_html(message), status)
+    response.headers["X-Refusal"] = code
     if status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     return response

@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from companion.engine.refusal import malformed
 from companion.formats.json_text import parse_json, shown
-from companion.views.situation import situation
+from companion.views.situation import role_of, situation
 from companion.web.visitor import Visit
 
 htmx = HTMX()
@@ -28,12 +28,16 @@ def page(template: str, visit: Visit | None = None, **values: Any) -> Response:
     """The stage alone for htmx, else the whole page. `url` is where to fetch it again, if not from here."""
     values.setdefault("url", quote(request.path) + request.full_path.removeprefix(request.path).rstrip("?"))
     values.setdefault("sheet", None)
-    now = situation(visit.live) if visit else None
+    now = {**situation(visit.live), "role": role_of(visit.live, visit.phone)} if visit else None
     html = render_template(template, visit=visit, now=now, whole=not htmx, **values)
     if not htmx:
         return make_response(html)
     if _same_place(htmx.current_url or "", values["url"]):
-        return _aimed(html, "#stage", "outerMorph")
+        response = _aimed(html, "#stage", "outerMorph")
+        if request.method == "GET":  # The query may differ, and a reload must keep it.
+            del response.headers["HX-Push-Url"]
+            response.headers["HX-Replace-Url"] = values["url"]
+        return response
     return _aimed(html, "#stage", "outerHTML", push=request.method == "GET")
 
 
@@ -58,12 +62,13 @@ def notice_html(message: str, **values: Any) -> Markup:
     return Markup(get_template_attribute("shared/notice.html", "notice")(message, **values))
 
 
-def as_notice(html: Markup, status: int, **values: Any) -> Response:
-    """The page stays as it is, with whatever was typed into it."""
+def as_notice(html: Markup, status: int, refusal: str = "refused", **values: Any) -> Response:
+    """The page stays as it is, with whatever was typed into it. `refusal` is the refusal's code."""
     response = (
         _aimed(html, "#notice", "innerHTML") if htmx else page("shared/problem.html", notice=html, **values)
     )
     response.status_code = status
+    response.headers["X-Refusal"] = refusal
     return response
 
 

@@ -90,7 +90,7 @@ class Phone:
         return self
 
     def settle(self):
-        expect(self.page.locator(".htmx-request, .sent, #app[aria-disabled]")).to_have_count(0)
+        expect(self.page.locator(".htmx-request, .sent, [data-unsteady]")).to_have_count(0)
 
     def fill(self, label, text):
         self.page.get_by_label(self.words(label), exact=True).locator("visible=true").fill(str(text))
@@ -122,7 +122,7 @@ class Phone:
         """From here on the page's time passes only by `let_pass`, so a busy machine changes nothing."""
         self.page.clock.install()
         self.page.reload()
-        self.page.wait_for_function("() => live.latest")
+        self.page.wait_for_load_state()
         self.page.clock.pause_at(self.page.evaluate("Date.now()") / 1000 + 2)
         return self
 

@@ -59,6 +59,7 @@ class Page(HTMLParser):
     def __init__(self, response):
         super().__init__()
         self.response, self.status = response, response.status_code
+        self.refusal = response.headers.get("X-Refusal")
         self.text = response.get_data().decode(errors="replace")
         self._open = [Element("", {}, None)]
         self.elements = list(self._open)

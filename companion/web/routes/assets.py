@@ -9,6 +9,7 @@ from typing import NamedTuple
 from flask import Blueprint, Response, abort, request, url_for
 
 from companion.resources import STATIC
+from companion.web.scripts import joined
 
 blueprint = Blueprint("assets", __name__)
 
@@ -43,12 +44,18 @@ def _assets() -> dict[str, Asset]:
         (name for name in files if name.startswith("css/")), key=lambda name: name != "css/base.css"
     )
     files["style.css"] = b"".join(map(files.pop, styles))
+    modules = {Path(name).name: data.decode() for name, data in files.items() if name.startswith("js/")}
+    files["page.js"] = joined(modules).encode()
     return {
         name: Asset(
             _TYPES[Path(name).suffix], data, gzip.compress(data), hashlib.sha256(data).hexdigest()[:8]
         )
         for name, data in files.items()
     }
+
+
+def asset_names() -> list[str]:
+    return list(_assets())
 
 
 def asset_url(name: str) -> str:

@@ -1,0 +1,51 @@
+// Keeps the screen awake. Over plain HTTP there is no Wake Lock, but phones stay awake for a playing video.
+
+import { on, stage } from "./page.js";
+import { preferences } from "./preferences.js";
+import { showStatus } from "./status.js";
+
+// WebKit counts only a video with sound, which needs a tap. Elsewhere a silent track could stop the phone's music.
+const needsSound = navigator.vendor.startsWith("Apple");
+
+let lock, video, audio;
+
+function endlessVideo() {
+  const canvas = Object.assign(document.createElement("canvas"), { width: 16, height: 16 });
+  const paint = () => canvas.getContext("2d").fillRect(0, 0, 16, 16);
+  paint();
+  setInterval(paint, 5000);
+  const stream = canvas.captureStream();
+  if (needsSound) stream.addTrack((audio = new AudioContext()).createMediaStreamDestination().stream.getAudioTracks()[0]);
+  const element = Object.assign(document.createElement("video"), { id: "wake", muted: !needsSound, playsInline: true, srcObject: stream });
+  element.setAttribute("aria-hidden", "true");
+  return document.body.appendChild(element);
+}
+
+const isDisplay = () => stage().matches(".display");
+
+async function keepAwake() {
+  const wanted = preferences.get("awake") && stage().dataset.home && !document.hidden;
+  let refused = false;
+  try {
+    if (!wanted) {
+      video?.pause();
+      await lock?.release();
+    } else if (navigator.wakeLock) {
+      if (!lock || lock.released) lock = await navigator.wakeLock.request();
+    } else {
+      video ??= endlessVideo();
+      audio?.resume();
+      await video.play();
+    }
+  } catch (error) {
+    refused = error.name === "NotAllowedError";
+  }
+  // On a phone the next tap asks again. Nobody taps a display unless asked to.
+  showStatus("asleep", refused && isDisplay());
+}
+
+// WebKit allows it only during the tap. Others can wait until the tap is on its way.
+on("click", () => (needsSound ? keepAwake() : setTimeout(keepAwake, 200)), true);
+on("preference", keepAwake);
+on("visibilitychange", () => (lock || video) && keepAwake());
+on("stage", () => (navigator.wakeLock || video || isDisplay()) && keepAwake());

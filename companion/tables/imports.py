@@ -1,13 +1,32 @@
 """Games that come from a record."""
 
+from collections.abc import Collection, Sequence
+
 from msgspec.structs import replace
 
 from companion.engine.refusal import Refusal
-from companion.formats.record import Replay, replay
-from companion.store.model import Entry, Seat
+from companion.formats.record import Replay, record_to_json, replay
+from companion.store.model import Entry, Seat, Table
 from companion.tables.codes import new_id, new_stamp
-from companion.tables.games import add_game
+from companion.tables.games import add_game, numbered_game
+from companion.tables.names import name_key
+from companion.tables.news import with_news
+from companion.tables.seat_list import between_games, seat_named, without_seat
 from companion.tables.service import LiveTable, Tables
+
+
+class KnownGame(Exception):
+    """The table has this game already."""
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+
+class WouldUnseat(Exception):
+    """These seats have no player in the game."""
+
+    def __init__(self, seats: Sequence[Seat], *, may_unseat: bool, may_keep: bool) -> None:
+        self.seats, self.may_unseat, self.may_keep = seats, may_unseat, may_keep
 
 
 def _whole_replay(record: object) -> Replay:
@@ -17,13 +36,18 @@ def _whole_replay(record: object) -> Replay:
     return replayed
 
 
-def _add_replayed(tables: Tables, live: LiveTable, replayed: Replay) -> None:
-    """Players keep the seats, and so the phones, that already bear their names."""
-    unused, seats = {seat.name: seat for seat in live.table.seats}, []
-    for name in replayed.games[0].setup.players:
-        seats.append(unused.pop(name, Seat(new_id(), name)))
-    tables.save(live, replace(live.table, seats=tuple(seats), first=None, claims=()))
-    stored = add_game(tables, live, replayed.games[0])
+def _seats_for(table: Table, players: Sequence[str]) -> tuple[Seat, ...]:
+    """Players keep the seats that bear their names, and with them their phones and results."""
+    unused, seats = (*table.seats, *table.former_seats), list[Seat]()
+    for name in players:
+        seats.append(seat_named(unused, name) or Seat(new_id(), name))
+        unused = tuple(seat for seat in unused if seat != seats[-1])
+    return tuple(seats)
+
+
+def _add_replayed(tables: Tables, live: LiveTable, replayed: Replay, seats: tuple[Seat, ...]) -> None:
+    as_played = LiveTable(replace(live.table, seats=seats), live.current)
+    live.current = stored = add_game(tables, as_played, replayed.games[0])
     for move, game in zip(replayed.moves, replayed.games[1:], strict=True):
         tables.store.add_move(stored, Entry(move, None, None, new_stamp(game.version)), game)
 
@@ -32,17 +56,61 @@ def table_from_record(tables: Tables, creator: str, record: object) -> LiveTable
     replayed = _whole_replay(record)
     setup = replayed.games[0].setup
     with tables.creating(creator, setup.deck, setup.rules) as live:
-        _add_replayed(tables, live, replayed)
+        tables.save(live, replace(live.table, seats=_seats_for(live.table, setup.players)))
+        _add_replayed(tables, live, replayed, live.table.seats)
     return live
 
 
-def import_game(tables: Tables, code: str, phone: str | None, record: object) -> None:
+def _number_at_table(tables: Tables, live: LiveTable, replayed: Replay) -> int | None:
+    """The game with the same deal and moves. One of the two may go further: an export can be early."""
+    setup = replayed.games[0].setup
+    deal, players = record_to_json(setup, ()), list(map(name_key, setup.players))
+    for heading in reversed(tables.store.headings(live.table) if replayed.moves else ()):
+        if [name_key(seat.name) for seat in heading.seats] == players:
+            stored = numbered_game(tables, live, heading.number)
+            pairs = zip(stored.entries, replayed.moves, strict=False)
+            same_moves = stored.entries and all(entry.move == move for entry, move in pairs)
+            if same_moves and record_to_json(stored.game.opening, ()) == deal:
+                return heading.number
+    return None
+
+
+def _reseated(table: Table, seats: tuple[Seat, ...], phone: str | None) -> Table:
+    after = table
+    for seat in table.seats:
+        if seat not in seats:
+            after = without_seat(after, seat.id, phone)
+    former = tuple(seat for seat in after.former_seats if seat not in seats)
+    return with_news(table, replace(after, seats=seats, former_seats=former, first=None), phone)
+
+
+def import_game(
+    tables: Tables,
+    code: str,
+    phone: str | None,
+    record: object,
+    *,
+    again: bool = False,
+    unseat: Collection[str] = (),
+    keep_seats: bool = False,
+) -> None:
+    """Raises `KnownGame` or `WouldUnseat` until the keywords answer it. `unseat` holds seat ids."""
     tables.get(code).require_member(phone)
     replayed = _whole_replay(record)
+    is_over = replayed.games[-1].state.outcome is not None
     with tables.changing(code) as live:
-        if live.playing:
-            raise Refusal("game_running", "A game is running. That can be done once it is over.")
-        seat = live.table.seat_of(phone)
-        if phone != live.table.creator and not (seat and seat.name in replayed.games[0].setup.players):
-            raise Refusal("forbidden", "You would lose your seat: that game has no player with your name.")
-        _add_replayed(tables, live, replayed)
+        if not again and (number := _number_at_table(tables, live, replayed)):
+            raise KnownGame(number)
+        table = between_games(live)
+        seats = _seats_for(table, replayed.games[0].setup.players)
+        if not (keep_seats and is_over):
+            absent = [seat for seat in table.seats if seat not in seats]
+            may_unseat = phone == table.creator or not any(seat.phone for seat in absent)
+            if not may_unseat and not is_over:
+                raise Refusal(
+                    "forbidden", "That game would unseat a phone, so only the table’s creator can open it."
+                )
+            if not may_unseat or any(seat.id not in unseat for seat in absent):
+                raise WouldUnseat(absent, may_unseat=may_unseat, may_keep=is_over)
+            tables.save(live, _reseated(table, seats, phone))
+        _add_replayed(tables, live, replayed, seats)

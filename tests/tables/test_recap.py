@@ -1,104 +1,100 @@
-from contextlib import closing
+"""The story of a game says what its log says, at both logging levels."""
 
 import pytest
 
-from companion.engine.cards import Card
-from companion.engine.odds.chances import odds_of
-from companion.tables.deck_edits import with_learned_cards, without_card
-from companion.tables.learning import cards_to_learn
-from companion.tables.recap import recap_of, standings
-from tests.engine.support import DECK_SIZE, dealt, game_after, record, then, varied_table
-from tests.web.support import Host
+from companion.engine.odds.chances import cthulhu_risk
+from companion.formats.record import replay
+from companion.tables.recap import MOST_AWARDS, awards, recap_of
+from tests.engine.support import DECK_SIZE, game_after, then, varied_table
+from tests.simulated_scorekeeper import Scorekeeper
 
-LOSS = ("end_turn 0 cthulhu", "lose 0")
+CTHULHU = "end_turn 0 cthulhu"
 
 
 def recap_after(*moves, **setup):
     return recap_of(game_after(*moves, **setup))
 
 
-def test_the_chart_has_the_risk_before_each_draw_and_marks_the_awakenings():
+def awards_after(*moves, with_odds=True, **setup):
+    return {award.kind: award for award in awards(recap_after(*moves, **setup), with_odds=with_odds)}
+
+
+def test_each_draw_has_its_kind_and_the_risk_before_it():
     recap = recap_after("end_turn 0", "end_turn 1 cthulhu", "draw 2 stargate", "resolve", "counter 1")
-    assert [(draw.seat, draw.risk, draw.woke_cthulhu) for draw in recap.draws] == [
-        (0, 2 / DECK_SIZE, False),
-        (1, 2 / (DECK_SIZE - 1), True),
-        (2, 1 / (DECK_SIZE - 2), False),
+    assert [(draw.seat, draw.kind, draw.risk) for draw in recap.draws] == [
+        (0, "safe", 2 / DECK_SIZE),
+        (1, "cthulhu", 2 / (DECK_SIZE - 1)),
+        (2, "event", 1 / (DECK_SIZE - 2)),
     ]
 
 
 def test_catching_up_counts_each_draw_and_an_undone_draw_is_left_out():
-    recap = recap_after("end_turn 0 cthulhu", "undo", "catch_up 2")
+    recap = recap_after(CTHULHU, "undo", "catch_up 2")
     assert [(draw.seat, draw.risk) for draw in recap.draws] == [(0, 2 / DECK_SIZE), (1, 2 / (DECK_SIZE - 1))]
+    assert recap.wakings == []
 
 
+def test_a_changed_line_changes_the_story():
+    amend = {"type": "amend", "line": 1, "moves": [{"type": "draw", "seat": 2}]}
+    assert [draw.seat for draw in recap_after("draw 1", "end_turn 0", amend).draws] == [2, 0]
+
+
+@pytest.mark.parametrize(
+    ("moves", "rules", "wakings"),
+    [
+        ([CTHULHU, "pass 0 2", "counter 2"], {}, [([0, 2], "countered")]),
+        ([CTHULHU, "pass 0 1", "pass 1 0", "pass 0 2", "pass 2"], {}, [([0, 1, 0, 2], "fended_off")]),
+        ([CTHULHU, "lose 1"], {"variant": "green"}, [([1], "lost")]),
+        ([CTHULHU, "leave 0"], {}, [([0], "dropped")]),
+        ([CTHULHU, "leave 1", "counter 0"], {}, [([0], "countered")]),
+        ([CTHULHU, "abandon"], {}, [([0], "open")]),
+        ([CTHULHU, "draw 1 cthulhu", "counter 1", "lose 0"], {}, [([0], "lost"), ([1], "countered")]),
+        (
+            [CTHULHU, "draw 1 cthulhu", "pass 1 0", "lose 0"],
+            {"ending": "last_survivor"},
+            [([0], "dropped"), ([1, 0], "lost")],
+        ),
+    ],
+)
+def test_an_awakening_is_followed_to_its_end(moves, rules, wakings):
+    assert [(each.faced, each.end) for each in recap_after(*moves, **rules).wakings] == wakings
+
+
+@pytest.mark.parametrize("logging", ["all", "draws"])
 @pytest.mark.parametrize("seed", range(12))
-def test_the_chart_shows_the_odds_that_the_table_saw(seed):
-    table = varied_table(seed)
-    game, shown = dealt(table), []
-    for move in table:
-        if move["type"] in ("draw", "end_turn"):
-            risk = odds_of(game.state, game.head.belief).cthulhu_within[0]
-            shown.append((move["seat"], pytest.approx(risk), move.get("card") == "cthulhu"))
+def test_the_story_of_a_whole_game_is_what_happened(seed, logging):
+    keeper = Scorekeeper(table := varied_table(seed), logging)
+    game, risks = replay(keeper.record() | {"moves": []}).games[0], []
+    for move in (move for moves in keeper for move in moves):
+        if move.get("card") == "cthulhu":
+            risks.append(pytest.approx(cthulhu_risk(game.state)))
         game = then(game, move)
-    assert [(draw.seat, draw.risk, draw.woke_cthulhu) for draw in recap_of(game).draws] == shown
+    recap = recap_of(game)
+    woke = [move["seat"] for move in table.moves if move.get("card") == "cthulhu"]
+    lost = [move["seat"] for move in table.moves if move["type"] == "lose"]
+    assert [each.drawer for each in recap.wakings] == woke
+    assert [recap.draws[each.draw].risk for each in recap.wakings] == risks
+    assert sorted(each.faced[-1] for each in recap.wakings if each.end == "lost") == sorted(lost)
+    assert 0 < len(awards(recap, with_odds=True)) <= MOST_AWARDS
 
 
 def test_the_luckiest_draw_escaped_the_greatest_risk():
-    luckiest = recap_after("end_turn 0", "end_turn 1", "end_turn 2 cthulhu").luckiest
-    assert (luckiest.seat, luckiest.risk) == (1, 2 / (DECK_SIZE - 1))
+    lucky = awards_after("end_turn 0", "end_turn 1", "end_turn 2 cthulhu")["lucky"]
+    assert (lucky.seats, lucky.risk) == ((1,), 2 / (DECK_SIZE - 1))
 
 
 def test_a_draw_without_risk_or_from_arranged_cards_is_no_luck():
-    assert recap_after("end_turn 0 cthulhu", "draw 1", cthulhus=1).luckiest is None
-    assert recap_after("end_turn 0", "rearrange 1 1", "end_turn 1").luckiest.seat == 0
-    assert recap_after("rearrange 0 1", "catch_up 2").luckiest.seat == 1
+    assert "lucky" not in awards_after(CTHULHU, "draw 1", cthulhus=1)
+    assert awards_after("end_turn 0", "rearrange 1 1", "end_turn 1")["lucky"].seats == (0,)
+    assert awards_after("rearrange 0 1", "catch_up 2")["lucky"].seats == (1,)
 
 
-def test_passes_are_counted_by_pair_and_the_last_elder_sign_passes_to_nobody():
-    recap = recap_after("end_turn 0 cthulhu", "pass 0 1", "pass 1 0", "pass 0 1", "pass 1 2", "pass 2")
-    assert recap.passes == {(0, 1): 2, (1, 0): 1, (1, 2): 1}
+def test_passes_are_counted_and_the_last_elder_sign_passes_to_nobody():
+    found = awards_after(CTHULHU, "pass 0 1", "pass 1 0", "pass 0 1", "pass 1 2", "pass 2")
+    assert (found["passer"][1:3], found["target"][1:3]) == (((0, 1), 2), ((1,), 2))
 
 
-@pytest.fixture
-def host(tmp_path):
-    with closing(Host(tmp_path / "games.sqlite3")) as host:
-        yield host
-
-
-def test_standings_add_up_the_finished_games_by_name(host):
-    table = host.table(record(ending="last_survivor"), seated=False)
-    keeper = table.creator
-    keeper.log(*LOSS, "leave 1")
-    for players, moves in (
-        (["east", "North", "West"], LOSS),
-        (["North", "East", "South"], (*LOSS, "undo", "abandon")),
-        (["North", "East", "South"], ("end_turn 0",)),
-    ):
-        assert keeper.upload("/games", "record", record() | {"players": players}).status == 200
-        keeper.log(*moves)
-    found = standings(host.tables.store.headings(table.stored))
-    assert [(each.name, each.played, each.lost, each.won) for each in found] == [
-        ("South", 1, 0, 1),
-        ("West", 1, 0, 0),
-        ("North", 2, 1, 0),
-        ("East", 2, 1, 0),
-    ]
-
-
-def test_named_cards_are_offered_with_the_copies_seen_and_a_star_if_played_out_of_turn():
-    game = game_after(
-        *("play 0 other Fog", "play 0 other Fog", "play 1 other Ambush", "play 0 other Slip", "undo"),
-        *("end_turn 0 omen", "resolve Tide"),
-    )
-    assert cards_to_learn(game, game.setup.deck) == [
-        Card("", "action", "Fog", 2),
-        Card("", "action", "Ambush", 1, star=True),
-        Card("", "event", "Tide", 1),
-    ]
-
-
-def test_a_card_is_not_offered_once_the_deck_has_it_or_has_nothing_to_take_it_from():
-    game = game_after("play 0 other Fog")
-    deck = game.setup.deck
-    assert cards_to_learn(game, with_learned_cards(deck, cards_to_learn(game, deck))) == []
-    assert cards_to_learn(game, without_card(deck, "other")) == []
+def test_nobody_gets_an_award_that_everyone_shares_and_a_table_without_odds_sees_none():
+    moves = (CTHULHU, "pass 0 1", "pass 1 2", "pass 2", "end_turn 1")
+    assert set(awards_after(*moves)) == {"lucky", "unlucky"}
+    assert awards_after(*moves, with_odds=False) == {}

@@ -3,16 +3,19 @@
 import json
 from datetime import date
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, render_template, request, url_for
+from markupsafe import Markup
 
+from companion.formats.json_text import parse_json
 from companion.formats.record import record_to_json
-from companion.tables import games, imports
-from companion.tables.recap import recap_of, standings
+from companion.tables import games, imports, standings
+from companion.views.language import listed
 from companion.views.log import log_line
-from companion.views.piles import piles_values
-from companion.views.sentences import ending_in_words
+from companion.views.piles import pile_summary
+from companion.views.recap import recap_values
+from companion.views.results import history_values, results_csv
 from companion.web.context import shared
-from companion.web.pages import download, go_to, page, typed_number, uploaded_record
+from companion.web.pages import as_notice, download, go_to, page, typed_number, uploaded_record
 from companion.web.visitor import member_visit, visit
 
 blueprint = Blueprint("history", __name__)
@@ -22,30 +25,68 @@ blueprint = Blueprint("history", __name__)
 def history(code: str) -> Response:
     here = visit(code)
     headings = shared().tables.store.headings(here.table)
-    newest_first = [(heading, date.fromtimestamp(heading.started)) for heading in reversed(headings)]
-    return page("history/history.html", here, games=newest_first, standings=standings(headings))
+    values = history_values(here.table, headings, request.args.get("season", type=int))
+    return page("history/history.html", here, fresh=standings.season_is_fresh(here.live), **values)
+
+
+@blueprint.post("/t/<code>/games/<int:number>/counted")
+def count_game(code: str, number: int) -> Response:
+    here, counted = visit(code), request.form["counted"] == "yes"
+    live = shared().tables.change(
+        here.code, here.phone, lambda live: standings.with_game_counted(live, number, counted=counted)
+    )
+    season = standings.season_of(live.table, number)
+    return go_to(
+        url_for("history.history", season=None if season > len(live.table.season_starts) else season)
+    )
+
+
+@blueprint.post("/t/<code>/seasons")
+def change_season(code: str) -> Response:
+    here = visit(code)
+    edit = standings.with_new_season if request.form["season"] == "new" else standings.without_fresh_season
+    shared().tables.change(here.code, here.phone, edit)
+    return go_to(url_for("history.history"))
+
+
+@blueprint.get("/t/<code>/results.csv")
+def export_results(code: str) -> Response:
+    table = visit(code).table
+    return download(results_csv(table, shared().tables.store.headings(table)), "results.csv", "text/csv")
 
 
 @blueprint.post("/t/<code>/games")
 def import_game(code: str) -> Response:
-    here = member_visit(code)
-    imports.import_game(shared().tables, here.code, here.phone, uploaded_record())
-    return go_to(here.home)
+    here, form = member_visit(code), request.form
+    # A question carries the record along, so that its answer needs no second choice of file.
+    record = parse_json(form["asked_about"].encode()) if "asked_about" in form else uploaded_record()
+    again, unseat, keep_seats = "again" in form, form.get("unseat", "").split(), "keep_seats" in form
+    try:
+        imports.import_game(
+            shared().tables, here.code, here.phone, record, again=again, unseat=unseat, keep_seats=keep_seats
+        )
+    except imports.KnownGame as known:
+        return _ask("known_game", record, known=known.number, can_add=not here.live.playing)
+    except imports.WouldUnseat as question:
+        names = listed([seat.name for seat in question.seats])
+        return _ask("would_unseat", record, known=None, question=question, names=names, again=again)
+    return go_to(url_for("history.history") if keep_seats else here.home)
+
+
+def _ask(code: str, record: object, **values: object) -> Response:
+    text = json.dumps(record, ensure_ascii=False, separators=(",", ":"))
+    return as_notice(
+        Markup(render_template("history/import_question.html", record=text, **values)), 409, code
+    )
 
 
 @blueprint.get("/t/<code>/games/<int:number>")
 def recap(code: str, number: int) -> Response:
     here = visit(code)
-    game = games.numbered_game(shared().tables, here.live, number).game
-    ending = ending_in_words(game.state) if game.state.outcome else None
-    return page(
-        "history/recap.html",
-        here,
-        number=number,
-        names=game.setup.players,
-        ending=ending,
-        recap=recap_of(game),
-    )
+    stored = games.numbered_game(shared().tables, here.live, number)
+    values = recap_values(stored.game, with_odds=not here.table.counts_only)
+    day = date.fromtimestamp(stored.heading.started)
+    return page("history/recap.html", here, number=number, day=day, **values)
 
 
 @blueprint.get("/t/<code>/games/<int:number>/steps")
@@ -54,10 +95,8 @@ def step_through(code: str, number: int) -> Response:
     stored = games.numbered_game(shared().tables, here.live, number)
     steps = stored.game.steps()
     step = steps[min(typed_number(request.args.get("step"), "step", default=0), len(steps) - 1)]
-    values = piles_values(stored.game, step)
-    return page(
-        "history/steps.html", here, number=number, line=log_line(stored, step), last=len(steps) - 1, **values
-    )
+    values = pile_summary(step.state) | {"state": step.state, "line": log_line(stored, step)}
+    return page("history/steps.html", here, number=number, last=len(steps) - 1, **values)
 
 
 @blueprint.get("/t/<code>/games/<int:number>/record.json")

@@ -26,6 +26,8 @@ from tests.engine.support import (
     varied_table,
 )
 
+EVERYONE_DRAWS, FINISH = {"type": "everyone", "does": "draw"}, {"type": "finish_round"}
+
 
 def faces(text):
     """Cards from words such as "dagon other:Fog ?", where ? is some ordinary card."""
@@ -125,6 +127,26 @@ def test_a_noted_card_is_known_to_be_with_whoever_draws_it():
 def test_a_change_of_order_clears_the_noted_top_without_complaint(moves):
     view = seen_after(top("cthulhu ?"), *moves)
     assert (view.top, view.cthulhu_in, view.dropped) == ((), None, ())
+
+
+def test_a_draw_from_the_bottom_leaves_the_noted_top():
+    assert seen_after(top("rare cthulhu"), {"type": "draw", "seat": 1, "bottom": True}).cthulhu_in == 2
+
+
+def test_a_round_takes_the_noted_cards_in_any_order_and_gives_them_to_nobody():
+    view = seen_after(top("rare stargate ? cthulhu"), EVERYONE_DRAWS, "draw 1 stargate", "resolve", FINISH)
+    assert (view.top, view.hand, view.dropped) == (faces("cthulhu"), faces(SPELL), ())
+    assert seen_after(top("? cthulhu"), EVERYONE_DRAWS, FINISH).dropped == ("top",)
+
+
+def test_when_everyone_passes_a_card_the_marks_are_unsure():
+    view = seen_after(hand("dagon dagon rare"), {"type": "pass_cards", "step": 1})
+    assert (view.marked, view.unsure) == (faces("dagon"), faces("dagon rare"))
+
+
+def test_in_just_draws_marks_outlast_the_count_of_a_hand():
+    view = seen_after({"type": "draws_only"}, hand("other " * 7), "end_turn 0")
+    assert (view.marked, view.dropped) == (faces("other " * 7), ())
 
 
 def test_whoever_reordered_the_cards_and_noted_them_has_reliable_odds():

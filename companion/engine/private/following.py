@@ -25,8 +25,15 @@ def memory_after(memory: Memory, before: Step, after: Step, deck: Deck) -> Memor
     """`deck` knows every card that was noted, also one that the game had not met by then."""
     if not (memory.top or memory.unsure or any(memory.hands)):
         return replace(memory, named_since=frozenset())
+    current = before.state.round
+    to_draw = set(current.waiting if current and current.does == "draw" else ())
     for fact in after.state.facts:
         match fact:
+            case Moved(source="deck", target=int(seat)) | Revealed(seat=seat) if (
+                seat in to_draw and not fact.bottom
+            ):
+                memory = _drawn_in_a_round(memory, _kind_drawn(fact, deck), len(to_draw), deck)
+                to_draw.remove(seat)
             case Moved(source="deck") | Revealed():
                 memory = _drawn(memory, fact, before, deck)
             case Moved(card=None):
@@ -66,11 +73,23 @@ def _drawn(memory: Memory, fact: Moved | Revealed, before: Step, deck: Deck) -> 
     if place >= len(memory.top):
         return memory
     face = memory.top[place]
-    kind = "safe" if isinstance(fact, Moved) else "cthulhu" if fact.card == deck.cthulhu.id else "event"
-    if kind_of(face, deck) != kind:
+    if kind_of(face, deck) != _kind_drawn(fact, deck):
         return memory.without_top()
     memory = replace(memory, top=memory.top[:place] + memory.top[place + 1 :])
     return _joined(memory, fact.target, face, before) if face and isinstance(fact, Moved) else memory
+
+
+def _drawn_in_a_round(memory: Memory, kind: str, drawers: int, deck: Deck) -> Memory:
+    """The log does not tell in which order people drew, so nobody is known to hold a noted card."""
+    kinds = [kind_of(face, deck) for face in memory.top[:drawers]]
+    if kind not in kinds:
+        return memory.without_top() if len(kinds) == drawers else memory
+    place = kinds.index(kind)
+    return replace(memory, top=memory.top[:place] + memory.top[place + 1 :])
+
+
+def _kind_drawn(fact: Moved | Revealed, deck: Deck) -> str:
+    return "safe" if isinstance(fact, Moved) else "cthulhu" if fact.card == deck.cthulhu.id else "event"
 
 
 def _joined(memory: Memory, target: Place, face: Face, before: Step) -> Memory:

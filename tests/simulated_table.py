@@ -51,14 +51,15 @@ class Style:
     """The chance of playing one more card before the closing draw."""
     sign_first: float
     """The chance of spending the Elder Sign when both defences are in hand."""
-    keeps_defences: bool
-    """Whether a defence is the last card to be discarded or given away."""
+    keeps_defences: float
+    """The chance of taking care that no defence is discarded or given away."""
 
 
 STYLES = {
-    "signs_first": Style(plays=0.35, sign_first=1.0, keeps_defences=True),
-    "counterspell_first": Style(plays=0.6, sign_first=0.0, keeps_defences=True),
-    "careless": Style(plays=0.45, sign_first=0.5, keeps_defences=False),
+    "signs_first": Style(plays=0.35, sign_first=1.0, keeps_defences=1.0),
+    "counterspell_first": Style(plays=0.6, sign_first=0.0, keeps_defences=1.0),
+    "careless": Style(plays=0.45, sign_first=0.5, keeps_defences=0.0),
+    "hoarder": Style(plays=0.25, sign_first=0.3, keeps_defences=0.7),
 }
 
 
@@ -236,7 +237,9 @@ class SimulatedTable:
         return [held for held in self.hands[seat] if self.cards[held]["kind"] == "action"]
 
     def _spare_card(self, seat):
-        return self.random.choice((self.style.keeps_defences and self._actions(seat)) or self.hands[seat])
+        care = self.style.keeps_defences
+        careful = self._chance(care) if 0 < care < 1 else care
+        return self.random.choice((careful and self._actions(seat)) or self.hands[seat])
 
     def _settle(self):
         if self.over:

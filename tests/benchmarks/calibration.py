@@ -11,13 +11,14 @@ from pathlib import Path
 
 from companion.engine.game import play
 from companion.engine.odds.belief import belief_after
-from companion.engine.odds.chances import odds_of
+from companion.engine.odds.chances import defence_estimates, odds_of
 from companion.formats.record import move_from_json, replay
 from tests.benchmarks.calibration_plot import plot
-from tests.simulated_table import EVERY_RULE_OPTION, STYLES, SimulatedTable, made_up_deck
+from tests.simulated_scorekeeper import Scorekeeper
+from tests.simulated_table import EVERY_RULE_OPTION, STYLES, SimulatedTable, made_up_box, made_up_deck
 
-HELD_OUT = "careless"
-# The constants in odds/sign_weights.py were chosen on the other two styles, with seeds below this.
+HELD_OUT = "hoarder"
+# The models' constants were chosen on the other styles, with seeds below this.
 FIRST_SEED = 1_000_000
 PLOT = Path(__file__).parents[2] / "docs" / "calibration.svg"
 
@@ -69,6 +70,12 @@ class Forecasts:
     def brier(self):
         return self.squared_error / self.cases
 
+    @property
+    def brier_of_a_constant(self):
+        """Of the best one, chosen in hindsight."""
+        rate = sum(each.hits for each in self.bins.values()) / self.cases
+        return rate * (1 - rate)
+
     def gaps(self):
         return [each.gap for each in self.bins.values() if each.can_tell]
 
@@ -80,6 +87,7 @@ class Results:
     stacked: Forecasts = field(default_factory=lambda: Forecasts(0.025))
     plain: dict = field(default_factory=lambda: defaultdict(lambda: Forecasts(0.1)))
     estimate: dict = field(default_factory=lambda: defaultdict(lambda: Forecasts(0.1)))
+    just_draws: dict = field(default_factory=lambda: defaultdict(lambda: Forecasts(0.1)))
 
 
 def measure(seeds, styles=tuple(STYLES)):
@@ -87,7 +95,9 @@ def measure(seeds, styles=tuple(STYLES)):
     for seed in seeds:
         for style in styles:
             rules = EVERY_RULE_OPTION[seed // 4 % len(EVERY_RULE_OPTION)]
-            _watch(SimulatedTable(f"{seed} {style}", 3 + seed % 4, rules, style), style, results)
+            setup = (f"{seed} {style}", 3 + seed % 4, rules, style)
+            _watch(SimulatedTable(*setup), style, results)
+            _watch_just_draws(SimulatedTable(*setup, made_up_box()), results.just_draws[style])
     return results
 
 
@@ -111,6 +121,19 @@ def _watch(table, style, results):
                 results.plain[style].add(odds.can_defend[seat], truth)
                 results.estimate[style].add(odds.defence_estimate[seat], truth)
         game = play(game, move_from_json(move))
+
+
+def _watch_just_draws(table, forecasts):
+    """Nobody logs a play, a theft or a discard."""
+    keeper = Scorekeeper(table, "draws")
+    game = replay(keeper.record()).games[0]
+    for moves in keeper:
+        for move in moves:
+            game = play(game, move_from_json(move))
+        if table.phase == "cthulhu":
+            estimates = defence_estimates(game.state, game.head.belief)
+            for seat in table.seats_in:
+                forecasts.add(estimates[seat], table.can_defend(seat))
 
 
 def timings(players, kinds, games=100):
@@ -146,6 +169,12 @@ def report(results):
             f"Defence, {style}{' (held out)' * (style == HELD_OUT)}: {plain.cases} hands,"
             f" Brier score {plain.brier:.4f} plain, {estimate.brier:.4f} estimated"
         )
+    for style, estimate in results.just_draws.items():
+        met.append(estimate.brier < estimate.brier_of_a_constant)
+        print(
+            f"Defence in just draws, {style}{' (held out)' * (style == HELD_OUT)}: {estimate.cases} hands,"
+            f" Brier score {estimate.brier_of_a_constant:.4f} constant, {estimate.brier:.4f} estimated"
+        )
     for players, kinds in ((4, 10), (6, 40)):
         spent = timings(players, kinds)
         median, slow = statistics.median(spent), statistics.quantiles(spent, n=100)[98]
@@ -156,11 +185,11 @@ def report(results):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=7000, help="games for each style of play")
+    parser.add_argument("--games", type=int, default=5000, help="games for each style of play")
     parser.add_argument("--plot", type=Path, default=PLOT, help="where to write the plot")
     arguments = parser.parse_args()
     results = measure(range(FIRST_SEED, FIRST_SEED + arguments.games))
-    print(f"{arguments.games * len(STYLES)} games of simulated players")
+    print(f"{arguments.games * len(STYLES)} games of simulated players at each level of logging")
     arguments.plot.write_text(plot(results, HELD_OUT), encoding="utf-8")
     return 0 if report(results) else 1
 

@@ -12,10 +12,11 @@ def plot(results, held_out):
         _panel(1, 0, "An Event on the next draw", 0.5, [(results.event, _dot)]),
     ]
     for column, style in enumerate(results.plain):
-        title = f"Defence: {style.replace('_', ' ')}{' (held out)' * (style == held_out)}"
+        name = f"{style.replace('_', ' ')}{' (held out)' * (style == held_out)}"
         series = [(results.plain[style], _square), (results.estimate[style], _dot)]
-        panels.append(_panel(column, 1, title, 1, series))
-    width, height = 3 * COLUMN + 20, 2 * ROW + 20
+        panels.append(_panel(column, 1, f"Defence: {name}", 1, series))
+        panels.append(_panel(column, 2, f"Just draws: {name}", 1, [(results.just_draws[style], _dot)]))
+    width, height = len(results.plain) * COLUMN + 20, 3 * ROW + 20
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}"'

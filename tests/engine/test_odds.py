@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from companion.engine.odds.card_locations import MAX_STRAYS
-from companion.engine.odds.chances import odds_of
+from companion.engine.odds.chances import odds_of, shields
 from tests.benchmarks.calibration import HELD_OUT, measure
 from tests.engine.support import (
     DECK_SIZE,
@@ -161,9 +161,32 @@ def test_playing_other_cards_suggests_that_the_defences_were_kept():
     assert odds.can_defend[0] < odds.defence_estimate[0] < 1
 
 
-def test_the_estimate_beats_the_plain_formula_against_a_style_that_it_was_not_tuned_on():
+@pytest.mark.slow
+def test_the_estimates_beat_simpler_ones_against_a_style_that_they_were_not_tuned_on():
     results = measure(range(5000, 5150), [HELD_OUT])
     assert results.estimate[HELD_OUT].brier < results.plain[HELD_OUT].brier
+    assert results.just_draws[HELD_OUT].brier < results.just_draws[HELD_OUT].brier_of_a_constant
+
+
+def test_in_just_draws_each_defence_spent_lowers_that_seats_estimate():
+    moves = (AWAKE, "counter 0", "end_turn 1 cthulhu", "pass 1 0", "pass 0 2")
+    first, countered, passed = (
+        odds_after(*moves[:count], logging="draws").defence_estimate for count in (1, 2, 5)
+    )
+    assert 0 < passed[0] < countered[0] < first[0] < 1
+    assert passed[0] < passed[1] < passed[2] < 1
+
+
+def test_a_shield_is_a_known_defence_or_in_just_draws_an_unspent_counterspell():
+    moves = (AWAKE, "counter 0", "transfer 1 2")
+    for logging, expected in (("all", (False, False, True)), ("draws", (False, True, True))):
+        game = game_after(*moves, logging=logging)
+        assert shields(game.state, game.head.belief) == expected
+
+
+def test_the_risk_before_a_turn_follows_an_extra_turn():
+    odds = odds_after("next_turn 0")
+    assert odds.cthulhu_before_turn == odds.cthulhu_within[:3]
 
 
 def test_the_risk_before_a_turn_counts_one_draw_for_each_player_in_between():

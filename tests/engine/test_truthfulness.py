@@ -31,7 +31,7 @@ SEEDS = [pytest.param(QUICK_SEEDS, id="a few"), pytest.param(ALL_SEEDS, id="many
 def scorekeeper(seed, way):
     """Every other game gives the effects to other cards, so that stars and Events have them all."""
     rules = EVERY_RULE_OPTION[seed * 7 % len(EVERY_RULE_OPTION)]
-    deck, style = made_up_box(seed if seed % 2 else None), list(STYLES)[seed % 3]
+    deck, style = made_up_box(seed if seed % 2 else None), list(STYLES)[seed // 3 % len(STYLES)]
     return Scorekeeper(SimulatedTable(seed, 3 + seed // 2 % 4, rules, style, deck), **WAYS[way])
 
 

@@ -13,11 +13,12 @@ from companion.engine.odds.hand_chances import HandChances
 from companion.engine.setup import DEALT_AT_RANDOM
 from companion.engine.state import State
 
-# The part of each hand that changes seats unlogged during one round of draws.
-DRIFT = 0.08
+# During one round of draws: the part of the defences that changes seats unlogged, and that is discarded.
+DRIFT = 0.04
+LOSS = 0.04
 # What is left of a seat's share of the Elder Signs once it has spent one, or has spent a Counterspell.
-SHARE_AFTER_A_SIGN = 0.65
-SHARE_AFTER_COUNTERING = 0.5
+SHARE_AFTER_A_SIGN = 0.5
+SHARE_AFTER_COUNTERING = 0.8
 # The copies of a card that may be in play again, beyond those that the log leaves.
 UNLOGGED_COPIES = 0.1
 # No chance comes closer than this to 0 or 1.
@@ -26,6 +27,8 @@ TYPICAL_HAND = DEALT_AT_RANDOM + 1
 
 
 class EstimatedHands(Struct, frozen=True):
+    """`spells` and `shares` have one more entry after the seats', for what was discarded unlogged."""
+
     spells: tuple[float, ...]
     """For each seat, the Counterspells expected to be still with it. The others may be in any hand."""
     shares: tuple[float, ...]
@@ -37,7 +40,8 @@ class EstimatedHands(Struct, frozen=True):
 
     @staticmethod
     def dealt(state: State) -> "EstimatedHands":
-        return EstimatedHands((1.0,) * len(state.hands), (float(DEALT_AT_RANDOM),) * len(state.hands))
+        seats = len(state.hands)
+        return EstimatedHands((1.0,) * seats + (0.0,), (float(DEALT_AT_RANDOM),) * seats + (0.0,))
 
     @staticmethod
     def taking_over(state: State, chances: HandChances) -> "EstimatedHands":
@@ -45,9 +49,10 @@ class EstimatedHands(Struct, frozen=True):
         deck = state.setup.deck
         signs = max(1, state.remaining[deck.elder_sign.id])
         unseen = sum(state.remaining[card.id] for card in deck.hand_cards)
+        lacks_each = (*chances.lacks_each, (1.0, 1.0))
         return EstimatedHands(
-            tuple(1 - no_spell for no_spell, _ in chances.lacks_each),
-            tuple(unseen * (1 - max(no_sign, MARGIN) ** (1 / signs)) for _, no_sign in chances.lacks_each),
+            tuple(1 - no_spell for no_spell, _ in lacks_each),
+            tuple(unseen * (1 - max(no_sign, MARGIN) ** (1 / signs)) for _, no_sign in lacks_each),
             put_back=chances.in_deck[deck.counterspell.id] > 0 or not state.remaining[deck.counterspell.id],
         )
 
@@ -96,11 +101,11 @@ class EstimatedHands(Struct, frozen=True):
                 _doubted(((seat, spell) not in self.seen) * (1 - own * kept) * no_loose_spell),
                 _doubted(((seat, sign) not in self.seen) * max(0, 1 - share / all_shares) ** unseen[sign]),
             )
-            for seat, (own, share) in enumerate(zip(spells, self.shares, strict=True))
+            for seat, (own, share) in enumerate(zip(spells[:-1], self.shares[:-1], strict=True))
         ]
         lacks_both = [no_spell * no_sign for no_spell, no_sign in lacks_each]
         in_deck = unseen | {spell: UNLOGGED_COPIES * self.put_back}
-        return HandChances(in_deck, ((),) * len(spells), lacks_both, lacks_each)
+        return HandChances(in_deck, ((),) * len(lacks_each), lacks_both, lacks_each)
 
 
 def _drift(spells: list[float], shares: list[float], seats: Sequence[int]) -> None:
@@ -108,6 +113,7 @@ def _drift(spells: list[float], shares: list[float], seats: Sequence[int]) -> No
     for seat in seats:
         spells[seat] -= part * spells[seat]
         shares[seat] += part * (mean - shares[seat])
+    _hand_over(spells, shares, [(seat, -1) for seat in seats], LOSS / len(seats))
 
 
 def _hand_over(

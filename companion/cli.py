@@ -20,6 +20,7 @@ from companion.formats.decks.files import MAX_BYTES, read_deck
 from companion.formats.decks.json_deck import deck_to_json
 from companion.formats.json_text import parse_json
 from companion.formats.record import Replay, replay
+from companion.pocket.command import pocket
 from companion.store import backups
 from companion.store.database import DatabaseProblem
 from companion.tables.codes import spaced_code
@@ -246,6 +247,9 @@ def delete(code: str, database: Path) -> None:
     with _existing_tables(database) as tables:
         tables.delete(code, tables.get(code).table.creator)
     click.echo("The table is deleted.")
+
+
+companion.add_command(pocket)
 
 
 def main() -> None:

@@ -1,0 +1,62 @@
+"""A phone with the pocket edition, in a Chromium whose profile is on disk."""
+
+from contextlib import suppress
+
+import psutil
+from playwright.sync_api import expect
+
+from tests.browser.phones import QUIET, Phone, installed_chromium
+
+START_MS = 90_000
+
+
+class Profile:
+    """Takes the place of a browser. Each of its contexts is a new run of Chromium on the same folder."""
+
+    def __init__(self, playwright, folder):
+        self._chromium, self._folder = playwright.chromium, folder
+
+    def new_context(self, **options):
+        arguments = [*QUIET, "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        return self._chromium.launch_persistent_context(
+            self._folder, executable_path=installed_chromium(), args=arguments, **options
+        )
+
+
+class PocketPhone(Phone):
+    def __init__(self, browser, url, language="en"):
+        super().__init__(browser, 0, language)
+        self.browser, self.base = browser, url.rstrip("/")
+
+    def open(self, address="/"):
+        self.page.goto(address if "://" in address else self.base + address)
+        return self.runs()
+
+    def runs(self):
+        expect(self.page.locator("html[data-running]")).to_be_attached(timeout=START_MS)
+        return self
+
+    def is_told(self, message):
+        expect(self.page.locator(f"#pocket[data-says={message}]")).to_be_visible(timeout=START_MS)
+        return self
+
+    def reload(self):
+        self.page.reload()
+        return self.runs()
+
+    def new_tab(self):
+        self.page = self.context.new_page()
+        return self
+
+    def download(self, link):
+        with self.page.expect_download() as started:
+            self.tap(link)
+        return started.value.path()
+
+    def kill(self, *kinds):
+        """Ends this browser's processes of those kinds with no warning, as a phone short of memory does."""
+        session = self.context.browser.new_browser_cdp_session()
+        for process in session.send("SystemInfo.getProcessInfo")["processInfo"]:
+            if not kinds or process["type"] in kinds:
+                with suppress(psutil.NoSuchProcess):
+                    psutil.Process(process["id"]).kill()

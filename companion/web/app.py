@@ -21,6 +21,7 @@ from companion.views.chances import defence_chance, percent
 from companion.views.language import _, card_name, current_language, face_name, ngettext
 from companion.web import errors, guards, routes
 from companion.web.context import Broadcaster, Hosting, NoBroadcaster, Shared
+from companion.web.forms import OnceOnly
 from companion.web.icons import icon, icon_sprite
 from companion.web.pages import htmx
 from companion.web.routes import assets
@@ -50,6 +51,7 @@ def create_app(
     app.before_request(_choose_language)
     app.before_request(guards.check_request)
     app.after_request(guards.finish_response)
+    OnceOnly(app, tables)
     app.register_blueprint(errors.blueprint)
     for area in pkgutil.iter_modules(routes.__path__):
         app.register_blueprint(import_module(f"{routes.__name__}.{area.name}").blueprint)

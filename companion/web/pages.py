@@ -13,7 +13,8 @@ from markupsafe import Markup
 from companion.engine.refusal import malformed
 from companion.formats.json_text import parse_json, shown
 from companion.views.situation import role_of, situation
-from companion.web.visitor import Visit
+from companion.web.forms import seen
+from companion.web.visitor import Visit, known_phone, phone_or_new
 
 htmx = HTMX()
 
@@ -28,7 +29,9 @@ def page(template: str, visit: Visit | None = None, **values: Any) -> Response:
     """The stage alone for htmx, else the whole page. `url` is where to fetch it again, if not from here."""
     values.setdefault("url", quote(request.path) + request.full_path.removeprefix(request.path).rstrip("?"))
     values.setdefault("sheet", None)
-    now = {**situation(visit.live), "role": role_of(visit.live, visit.phone)} if visit else None
+    if request.method == "GET" and not known_phone():
+        phone_or_new()  # Before the first post, or its repeat would come from another new phone.
+    now = _stage_data(visit) if visit else None
     html = render_template(template, visit=visit, now=now, whole=not htmx, **values)
     if not htmx:
         return make_response(html)
@@ -39,6 +42,10 @@ def page(template: str, visit: Visit | None = None, **values: Any) -> Response:
             response.headers["HX-Replace-Url"] = values["url"]
         return response
     return _aimed(html, "#stage", "outerHTML", push=request.method == "GET")
+
+
+def _stage_data(visit: Visit) -> dict[str, str]:
+    return {**situation(visit.live), "role": role_of(visit.live, visit.phone), "seen": seen(visit.live)}
 
 
 def _same_place(current: str, url: str) -> bool:

@@ -54,7 +54,9 @@ on("htmx:after:request", ({ detail: { ctx } }) => {
   } else if (ctx.emptied) {
     ctx.emptied.value ||= ctx.typed.get(ctx.emptied);
   }
-  if (ctx.response.headers.get("X-Refusal") === "stale") refresh();
+  if (ctx.response.headers.get("X-Refusal") !== "stale") return;
+  stage().dataset.seen = ctx.response.headers.get("X-Seen") ?? stage().dataset.seen;
+  refresh();
 });
 
 on("htmx:finally:request", ({ detail: { ctx } }) => {

@@ -1,6 +1,6 @@
 // All use of the network. Only a request that went unanswered makes the page say "Offline".
 
-import { sleep, tell } from "./page.js";
+import { isPocket, sleep, tell } from "./page.js";
 import { showStatus } from "./status.js";
 
 export const RETRY_MS = 700;
@@ -20,7 +20,7 @@ function setOffline(now) {
 // Gives the app's whole reply, or null. A gateway's error page and a hotel's login page are no reply.
 export async function ask(url, options = {}, patience = PATIENCE_MS) {
   const controller = new AbortController();
-  const timer = setTimeout(() => controller.abort(), patience);
+  const timer = isPocket ? null : setTimeout(() => controller.abort(), patience);
   try {
     const headers = { "HX-Request": "true", ...options.headers };
     const reply = await fetch(url, { ...options, headers, signal: controller.signal });

@@ -7,7 +7,7 @@ from companion.engine.setup import MIN_PLAYERS, Rules, deal
 from companion.languages import LANGUAGES
 from companion.tables.codes import plain_code
 from companion.tables.imports import table_from_record
-from companion.tables.presets import counted_deck, opening_rules, practice_deck
+from companion.tables.presets import counted_deck, is_practice, opening_rules, practice_deck
 from companion.views.language import _, current_language
 from companion.web.context import shared
 from companion.web.pages import go_to, page, typed_number, uploaded_record
@@ -24,7 +24,9 @@ def front() -> Response:
 
 @blueprint.get("/new")
 def count_the_box() -> Response:
-    return page("front/count_box.html")
+    phone_or_new()
+    latest = next((table for table in own_tables() if not is_practice(table.deck)), None)
+    return page("front/count_box.html", counted_before=latest)
 
 
 def _counted() -> Deck:

@@ -1,11 +1,17 @@
 """Private notes through the real routes. tests/engine/test_notes.py has the finer cases."""
 
+import json
+
 import pytest
+from msgspec.structs import replace
 
-from companion.tables.note_keeping import MAX_NOTED_TOP
+from companion.tables.note_keeping import MAX_NOTED_CARDS
+from tests.engine.support import SPELL, record
+from tests.simulated_table import card
 from tests.web.looking import note
+from tests.web.support import HTMX
 
-DROPPED = "so it was dropped"
+FOG = {"type": "define", "entry": card("fog", "action", 0, counted=False)}
 
 
 @pytest.fixture
@@ -13,97 +19,180 @@ def north(table):
     return table.phones[0]
 
 
-def listed(phone, part):
-    """The words in one list of the notes sheet."""
-    [element] = phone.open("/notes").find(id=part)
-    return " ".join(" ".join(element.pieces).replace("✕", "").split())
+def cards(page, field):
+    """The ids of the cards on the buttons that post this field."""
+    return [json.loads(each.attrs["value"])[0] for each in page.find("button", name=field)]
+
+
+def marked(phone):
+    return cards(phone.open("/notes"), "unmark")
+
+
+def perhaps(phone):
+    return cards(phone.open("/notes"), "gone")
+
+
+def on_top(phone):
+    """The kind of each noted card."""
+    return [each.attrs["class"].split()[-1] for each in phone.open("/notes").find("button", name="forget")]
+
+
+def dropped(phone):
+    return [part for part in ("hand", "top") if phone.open("/notes").find(id=f"{part}-dropped")]
+
+
+def news(phone):
+    return phone.open("/notes").find(id="private-news")[0].words
+
+
+def press(phone, page, field, value):
+    [button] = page.find("button", name=field, value=value)
+    return phone.request("POST", button.form.attrs["action"], data=page.fields(button.form) | {field: value})
+
+
+def look(phone, first, *others):
+    page = press(phone, phone.open("/notes?ask=look"), "look", first)
+    for value in others:
+        page = press(phone, page, "next", value)
+    return page
 
 
 def test_the_sheets_buttons_mark_and_unmark_cards(north):
+    sheet = north.open("/notes?ask=hand")
+    for value in ('["dagon",null]', '["dagon",null]', '["rare",null]'):
+        sheet = press(north, sheet, "mark", value)
+    assert marked(north) == ["dagon", "dagon", "rare"]
+    press(north, sheet, "unmark", '["rare",null]')
+    assert marked(north) == ["dagon", "dagon"]
+    press(north, north.open("/notes"), "clear", "hand")
+    assert marked(north) == []
+
+
+def test_marking_the_five_dealt_cards_gives_those_five(north):
+    dealt = [SPELL, "dagon", "rare", "other", "other"]
+    note(north, hand=dealt)
     sheet = north.open("/notes")
-    assert listed(north, "noted-hand") == "Counterspell"
-    dagon = next(each for each in sheet.find("button", name="mark") if each.words == "Dagon")
-    for _ in range(2):
-        sheet = north.post("/notes", {"mark": dagon.attrs["value"]})
-    assert listed(north, "noted-hand") == "Counterspell Dagon Dagon"
-    north.post("/notes", {"unmark": sheet.find("button", name="unmark")[-1].attrs["value"]})
-    assert listed(north, "noted-hand") == "Counterspell Dagon"
-    north.post("/notes", {"clear": "hand"})
-    assert listed(north, "noted-hand") == "Counterspell"
+    assert (marked(north), sheet.find("span", **{"class": "card known"})) == (dealt, [])
+    assert sheet.find(id="private-odds")[0].words.count("can defend") == 1 + 2
+
+
+def test_marking_one_card_after_a_theft_keeps_the_other_perhaps_marks(north):
+    note(north, hand=["dagon", "rare", "elder-sign"])
+    north.log("transfer 0 1")
+    note(north, hand=["dagon"])
+    assert (marked(north), perhaps(north)) == (["dagon"], ["rare", "elder-sign"])
+    press(north, north.open("/notes"), "gone", '["rare",null]')
+    assert (marked(north), perhaps(north)) == (["dagon"], ["elder-sign"])
 
 
 def test_marks_follow_plays_swaps_and_undo(north):
     note(north, hand=["dagon", "rare"])
     north.log("play 0 rare")
-    assert listed(north, "noted-hand") == "Counterspell Dagon"
+    assert marked(north) == ["dagon"]
     north.log("swap 0 1")
-    assert listed(north, "noted-hand") == "Counterspell"
+    assert marked(north) == []
     north.log("undo", "undo")
-    assert listed(north, "noted-hand") == "Counterspell Dagon Rare"
+    assert marked(north) == ["dagon", "rare"]
+
+
+def test_marks_follow_a_changed_line_of_the_log(north):
+    note(north, hand=["dagon", "rare"])
+    north.log("play 0 rare", "end_turn 0")
+    north.log({"type": "amend", "line": 1, "moves": [{"type": "play", "seat": 0, "card": "dagon"}]})
+    assert marked(north) == ["rare"]
+
+
+def test_a_card_named_in_play_can_be_noted_at_once(table, north):
+    table.phones[1].log(FOG)
+    assert "fog" in cards(north.open("/notes?ask=hand"), "mark")
+    look(north, '["fog",null]')
+    note(north, hand=["fog", "fog"])
+    north.log("play 0 fog")
+    assert (marked(north), on_top(north), dropped(north)) == (["fog"], ["action"], [])
+
+
+def test_three_taps_note_the_top_three_and_lead_back_to_the_table(north):
+    page = look(north, "", "event", '["cthulhu",null]')
+    assert (page.response.request.path, on_top(north)) == (north.home, ["safe", "event", "cthulhu"])
+
+
+def test_a_new_look_replaces_the_old_and_one_entry_can_be_removed(table, north):
+    look(north, '["cthulhu",null]', "", "")
+    look(north, "", "event", '["cthulhu",null]')
+    assert on_top(north) == ["safe", "event", "cthulhu"]
+    sheet = press(north, north.open("/notes"), "forget", "1")
+    assert on_top(north) == ["safe", "cthulhu"]
+    press(north, sheet, "reordered", "yes")
+    assert table.moves == [{"type": "rearrange", "seat": 0, "count": 2}]
+
+
+def test_removing_a_wrong_card_during_a_look_asks_for_it_again(north):
+    sheet = press(north, look(north, "", "event"), "forget", "1")
+    press(north, sheet, "next", '["cthulhu",null]')
+    assert on_top(north) == ["safe", "cthulhu"]
 
 
 def test_a_noted_cthulhu_counts_down_as_others_draw(north):
     note(north, top=[None, "dagon", "cthulhu"])
-    assert "Cthulhu is card 3 from the top. By your notes: Cthulhu next 0%" in listed(north, "private-news")
+    assert "3" in news(north) and " 0%" in news(north)
     north.log("end_turn 0", "end_turn 1")
-    assert "Cthulhu is the next card. By your notes: Cthulhu next 100%" in listed(north, "private-news")
+    assert on_top(north) == ["cthulhu"] and " 0%" not in news(north)
     north.log("undo")
-    assert "Cthulhu is card 2 from the top." in listed(north, "private-news")
+    assert on_top(north) == ["action", "cthulhu"]
 
 
-def test_a_shuffle_clears_the_noted_order_without_complaint(north):
+def test_counts_only_keeps_the_notes_and_shows_no_chance(host, table, north):
+    with host.tables.changing(table.code) as live:
+        host.tables.save(live, replace(live.table, counts_only=True))
+    note(north, top=["cthulhu"])
+    assert on_top(north) == ["cthulhu"] and "%" not in news(north)
+    assert not north.open("/notes").find(id="private-odds")
+
+
+@pytest.mark.parametrize("logging", ["all", "draws"])
+def test_a_shuffle_clears_the_noted_order_without_complaint(host, logging):
+    north = host.table(record(logging=logging)).phones[0]
     note(north, hand=["rare"], top=["cthulhu"])
     north.log("shuffle")
-    assert (listed(north, "noted-top"), listed(north, "noted-hand")) == ("None yet", "Counterspell Rare")
-    assert DROPPED not in north.open("/notes").words
+    assert (on_top(north), marked(north), dropped(north)) == ([], ["rare"], [])
 
 
 @pytest.mark.parametrize(
-    ("noted", "move", "part"),
-    [
-        ({"top": ["cthulhu"]}, "end_turn 0", "the top cards"),
-        ({"hand": ["rare"]}, "discard 1 rare", "your hand"),
-    ],
+    ("noted", "move"), [({"top": ["cthulhu"]}, "end_turn 0"), ({"hand": ["rare"]}, "discard 1 rare")]
 )
-def test_a_contradicted_note_refuses_no_move_and_only_its_owner_is_told(table, north, noted, move, part):
+def test_a_contradicted_note_refuses_no_move_and_only_its_owner_is_told(table, north, noted, move):
     note(north, **noted)
     table.phones[1].log(move)
-    assert f"the note on {part}, {DROPPED}" in north.open("/notes").words
-    assert DROPPED not in table.phones[1].open("/notes").words
-    north.post("/notes", {"clear": next(iter(noted))})
-    assert DROPPED not in north.open("/notes").words
+    assert (dropped(north), dropped(table.phones[1])) == ([*noted], [])
+    press(north, north.open("/notes"), "clear", *noted)
+    assert dropped(north) == []
 
 
-def test_reordering_is_public_and_makes_the_odds_unreliable_for_everyone_else(table, north):
-    east = table.phones[1]
+def test_reordering_is_public_and_logged_once(table, north):
     note(north, top=[None, "cthulhu"])
     for _ in range(2):
-        north.press(north.open("/notes"), "I reordered them")
+        press(north, north.open("/notes"), "reordered", "yes")
     assert table.moves == [{"type": "rearrange", "seat": 0, "count": 2}]
-    assert "Cthulhu is card 2 from the top." in listed(north, "private-news")
-    assert "unreliable" not in listed(north, "private-news")
-    assert "unreliable" in listed(east, "private-news")
-    assert "unreliable" in east.open().words
-    north.log("end_turn 0", "end_turn 1 cthulhu", "pass 1 2")
-    assert table.view["odds"]["reliable"]
+    assert (on_top(north), on_top(table.phones[1])) == (["safe", "cthulhu"], [])
+    assert not table.view["odds"]["reliable"]
 
 
 def test_notes_survive_a_restart_and_still_follow_undo(host, north):
-    note(north, hand=["rare"], top=["dagon", "cthulhu"])
+    note(north, hand=["rare", "other"], top=["dagon", "cthulhu"])
+    north.log("transfer 0 1")
+    note(north, hand=["rare"])
     north.log("play 0 rare", "end_turn 0")
-    before = north.open("/notes").text
     host.restart()
-    assert north.open("/notes").text == before
+    assert (marked(north), perhaps(north), on_top(north)) == (["dagon"], ["other"], ["cthulhu"])
     north.log("rewind 2")
-    assert listed(north, "noted-hand") == "Counterspell Rare"
-    assert listed(north, "noted-top") == "1. Dagon 2. Cthulhu"
+    assert (marked(north), on_top(north)) == (["rare"], ["action", "cthulhu"])
 
 
 def test_a_rematch_starts_without_notes(north):
     note(north, hand=["rare"], top=["cthulhu"])
     north.log("abandon")
     north.post("/start")
-    assert (listed(north, "noted-top"), listed(north, "noted-hand")) == ("None yet", "Counterspell")
+    assert (on_top(north), marked(north)) == ([], [])
 
 
 @pytest.mark.parametrize(
@@ -129,8 +218,8 @@ def test_an_impossible_note_is_refused_and_changes_nothing(host, north, form, st
 
 def test_the_noted_top_has_a_limit(north):
     north.log({"type": "repair", "copies": {"other": 40}, "deck": 40})
-    note(north, top=[None] * MAX_NOTED_TOP)
-    assert "no room for more notes" in north.post("/notes", {"next": ""}).words
+    note(north, top=[None] * MAX_NOTED_CARDS)
+    assert north.post("/notes", {"next": ""}, headers=HTMX).refusal == "too_many_notes"
 
 
 def test_only_a_seats_phone_has_notes(table):

@@ -47,9 +47,8 @@ def write_note(code: str) -> Response:
         if "look" in form or "next" in form:
             if noted < min(CARDS_IN_A_LOOK, live.require_game().game.state.deck):
                 return go_to(url_for(".own_notes", ask="next", back=back))
-            if back != "notes":
-                return go_to(here.home)
-    return go_to(url_for(".own_notes", ask=ask))
+            return go_to(url_for(".own_notes") if back == "notes" else here.home)
+    return go_to(url_for(".own_notes", ask=ask, back=back))
 
 
 def _write(notebook: Notebook, form: dict[str, str]) -> None:

@@ -74,7 +74,7 @@ class Flights(Part, frozen=True):
     played_by: tuple[int, ...]
 
 
-class News(Part, frozen=True):
+class Outlook(Part, frozen=True):
     figure: str = ""
     words: str = ""
     is_warning: bool = False
@@ -101,13 +101,13 @@ class Board:
         self.discards = self._discards()
         self.spotlight = self._spotlight()
         self.flights = self._flights()
-        self.news = self._news(risk)
+        self.outlook = self._outlook(risk)
         self.queue = self._queue()
 
     @property
     def parts(self) -> tuple[Part, ...]:
         middle = (self.deck, self.removed, self.discards, self.spotlight)
-        return (self.headline, self.rim, *self.seats, *middle, self.flights, self.news, self.queue)
+        return (self.headline, self.rim, *self.seats, *middle, self.flights, self.outlook, self.queue)
 
     def _seats(self) -> list[Seat]:
         state = self._state
@@ -166,21 +166,21 @@ class Board:
         played_by = {fact.source for fact in moved if isinstance(fact.source, int)}
         return Flights(self._game.head.number if moved else 0, tuple(drawn_by), tuple(played_by))
 
-    def _news(self, risk: float) -> News:
+    def _outlook(self, risk: float) -> Outlook:
         state = self._state
         if state.phase != "turn":
             abandoned = state.outcome is not None and state.outcome.reason == "abandoned"
-            return News(words=explanation(state), follows_a_rule=not abandoned)
+            return Outlook(words=explanation(state), follows_a_rule=not abandoned)
         if state.deck == state.cthulhus_in_deck:
-            return News(words=_("Only Cthulhu is left to draw."), is_warning=True)
+            return Outlook(words=_("Only Cthulhu is left to draw."), is_warning=True)
         if not self._shows_odds:
-            return News()
+            return Outlook()
         common = gcd(state.cthulhus_in_deck, state.deck)
         figure = _("{few} in {many}", few=state.cthulhus_in_deck // common, many=state.deck // common)
         if state.stacked:
-            return News(f"{figure}?", _("Someone arranged the top cards."), is_warning=True)
+            return Outlook(f"{figure}?", _("Someone arranged the top cards."), is_warning=True)
         words = _("that Cthulhu is next · {chance}", chance=percent(risk))
-        return News(figure, words, is_warning=risk >= STIRS_AT[-1])
+        return Outlook(figure, words, is_warning=risk >= STIRS_AT[-1])
 
     def _queue(self) -> Queue:
         state = self._state

@@ -93,7 +93,7 @@ class Pocket:
             "/" + address.partition("#")[0].removeprefix(self.prefix).lstrip("/"),
             f"http://localhost{self.prefix}/",
             method=method,
-            headers=headers | {"Cookie": "; ".join(map("=".join, files.cookies.items()))},
+            headers=[*headers.items(), ("Cookie", "; ".join(map("=".join, files.cookies.items())))],
             data=body,
             environ_base={"REMOTE_ADDR": "127.0.0.1", _UNSAVED: unsaved},
         ).get_environ()

@@ -47,7 +47,7 @@ def _pack(name: str, files: Files) -> None:
             if path.startswith(UNUSED):
                 continue
             if path.endswith(".py"):
-                # Docstrings are a megabyte of the download. Pyodide reads its own, and the app keeps its asserts.
+                # Docstrings would swell the download. Pyodide reads its own, and the app keeps its asserts.
                 whole = path.startswith(("pyodide/", "_pyodide/", "companion/"))
                 code = compile(data, path, "exec", dont_inherit=True, optimize=0 if whole else 2)
                 path, data = f"{path}c", MAGIC_NUMBER + bytes(12) + marshal.dumps(code)

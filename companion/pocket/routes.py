@@ -3,7 +3,7 @@
 from datetime import date
 from typing import NamedTuple, cast
 
-from flask import Blueprint, Response, current_app, request, url_for
+from flask import Blueprint, Response, current_app, g, request, url_for
 
 from companion.engine.refusal import malformed
 from companion.pocket.files import PhoneFiles
@@ -11,8 +11,6 @@ from companion.store.database import DatabaseProblem, NewerDatabase
 from companion.web.context import shared
 from companion.web.pages import download, go_to, page
 from companion.web.visitor import TABLES_LISTED
-
-MAX_BACKUP_BYTES = 200_000_000
 
 blueprint = Blueprint("pocket", __name__)
 
@@ -28,8 +26,10 @@ def _storage() -> Storage:
 
 
 @blueprint.url_value_preprocessor
-def _allow_a_large_upload(endpoint: str | None, values: object) -> None:
-    request.max_content_length = MAX_BACKUP_BYTES
+def _read_a_large_upload(endpoint: str | None, values: object) -> None:
+    """This runs before the guard that holds every other request to a few megabytes."""
+    request.max_content_length = request.content_length
+    g.backup = request.files.get("backup")
 
 
 @blueprint.before_app_request
@@ -62,8 +62,8 @@ def restore() -> Response:
     files = _storage().files
     if "swap" in request.form and files.replaced.exists():
         files.receive_backup(files.replaced.read_bytes())
-    elif upload := request.files.get("backup"):
-        files.receive_backup(upload.read())
+    elif g.backup:
+        files.receive_backup(g.backup.read())
     else:
         raise malformed("Choose a file first.")
     return go_to(url_for("front.front"))

@@ -23,12 +23,14 @@ from companion.formats.record import Replay, replay
 from companion.pocket.command import pocket
 from companion.store import backups
 from companion.store.database import DatabaseProblem
+from companion.store.reserve import using_reserve
 from companion.tables.codes import spaced_code
 from companion.tables.seating import answer_claim, asked_for
 from companion.tables.service import Tables
 from companion.views.sentences import ending_in_words, latest_news, told
 
 MAX_RECORD_BYTES = 20_000_000
+DISK_LIMIT_MB = 10_000
 
 FILE = click.Path(path_type=Path, readable=False)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
@@ -97,7 +99,15 @@ def companion() -> None:
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 @database_option
 @click.option("--public-url", metavar="URL", callback=_public_url, help="The address that phones should use.")
-def serve(host: str, port: int, database: Path, public_url: str | None) -> None:
+@click.option(
+    "--disk-limit",
+    type=click.IntRange(1, 10_000_000),
+    default=DISK_LIMIT_MB,
+    show_default=True,
+    metavar="MB",
+    help="The most that the database may grow to.",
+)
+def serve(host: str, port: int, database: Path, public_url: str | None, disk_limit: int) -> None:
     """Serve the app, and print its address and QR code."""
     # Imported here, so that the other commands start quickly.
     from companion.server import serving
@@ -129,6 +139,7 @@ def serve(host: str, port: int, database: Path, public_url: str | None) -> None:
         backups.only_server(database),
         closing(Tables(database)) as tables,
     ):
+        tables.store.most_bytes = disk_limit * 1_000_000
         serving.serve(serving.served_app(tables, hosting), listener, announce)
 
 
@@ -215,15 +226,15 @@ def restore(file: Path, database: Path) -> None:
 def list_tables(database: Path) -> None:
     """List the tables, and the phones that ask for a seat."""
     with _existing_tables(database) as tables:
-        found = tables.store.tables()
-        for table in found:
+        table = None
+        for table in tables.store.each_table():
             opened = time.strftime("%Y-%m-%d", time.localtime(table.created))
             names = ", ".join(seat.name for seat in table.seats) or "no seats yet"
             click.echo(f"{spaced_code(table.code)}  /t/{table.code}  {opened}  {names}")
             for claim in table.claims:
                 wish = asked_for(table, claim)
                 click.echo(f"  A phone asks for {wish}: companion approve {table.code} {claim.number}")
-        if not found:
+        if table is None:
             click.echo("There are no tables yet.")
 
 
@@ -232,10 +243,12 @@ def list_tables(database: Path) -> None:
 @click.argument("number", type=int)
 @database_option
 def approve(code: str, number: int, database: Path) -> None:
-    """Give a seat to the phone that shows request NUMBER at table CODE."""
+    """Grant request NUMBER at table CODE: a seat, or the creator's role."""
     with _existing_tables(database) as tables:
+        table = tables.get(code).table
+        wishes = {claim.number: asked_for(table, claim) for claim in table.claims}
         answer_claim(tables, code, number, approved=True, phone=None)
-    click.echo("That phone now has the seat.")
+    click.echo(f"That phone now has {wishes.get(number, 'what it asked for')}.")
 
 
 @companion.command()
@@ -244,7 +257,7 @@ def approve(code: str, number: int, database: Path) -> None:
 @database_option
 def delete(code: str, database: Path) -> None:
     """Delete the table CODE, with its games and notes."""
-    with _existing_tables(database) as tables:
+    with using_reserve(database), _existing_tables(database) as tables:
         tables.delete(code, tables.get(code).table.creator)
     click.echo("The table is deleted.")
 
@@ -254,8 +267,9 @@ companion.add_command(pocket)
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # An old console must not fail on a name or the QR code.
-            stream.reconfigure(errors="replace")
+        if isinstance(stream, io.TextIOWrapper):
+            # An old console must not fail on a name. A Windows pipe's encoding lacks the QR code's blocks.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     # Only `serve` has a log. The other commands report a problem in their one line.
     logging.getLogger("companion").addHandler(logging.NullHandler())
     arguments = sys.argv[1:]

@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+import socket
 from collections.abc import Iterable
 
 import ifaddr
@@ -10,7 +11,7 @@ from companion.web.host_names import is_loopback
 
 _VIRTUAL = re.compile(
     r"docker|^br-|^veth|^virbr|^lxc|^lxd|^cni|^podman|^flannel|^tun|^tap|^utun|^wg|^zt|^ppp|^bridge|"
-    r"vpn|tailscale|wireguard|zerotier|wintun|vmnet|vmware|vbox|virtualbox|hyper-v|vethernet|wsl",
+    r"vpn|tailscale|wireguard|zerotier|wintun|vmnet|vmware|vbox|virtualbox|hyper-v|vethernet|wsl|virtual|bluetooth",
     re.IGNORECASE,
 )
 _WIRELESS = re.compile(r"^wl|^en0$|wi-?fi|wlan|wireless|802\.11", re.IGNORECASE)
@@ -19,9 +20,18 @@ EVERY_INTERFACE = ("0.0.0.0", "::", "")
 
 def interfaces() -> list[tuple[str, str]]:
     """Read from the system and not from a route, so it works with no way to the internet."""
-    return [
-        (card.nice_name, ip.ip) for card in ifaddr.get_adapters() for ip in card.ips if isinstance(ip.ip, str)
-    ]
+    listed = ((card.nice_name, ip.ip) for card in ifaddr.get_adapters() for ip in card.ips)
+    return [(name, ip) for name, ip in listed if isinstance(ip, str) and is_assigned(ip)]
+
+
+def is_assigned(ip: str) -> bool:
+    """Windows lists an adapter that is down with its old address, but lets nobody bind to it."""
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        try:
+            probe.bind((ip, 0))
+        except OSError:
+            return False
+    return True
 
 
 def ranked(found: Iterable[tuple[str, str]]) -> list[str]:

@@ -10,7 +10,7 @@ from flask import Response, current_app, request
 from companion.engine.refusal import Refusal
 from companion.server.connections import HAND_OVER
 from companion.server.streams import Message, Stream
-from companion.tables.service import LiveTable
+from companion.tables.service import LiveTable, Tables
 from companion.views.language import current_language, speaking
 from companion.views.situation import situation
 from companion.web.board_updates import Screen
@@ -18,7 +18,7 @@ from companion.web.visitor import Visit, client_address
 
 STREAMS_PER_TABLE = 200
 STREAMS_PER_STRANGER = 50
-# static/live.js calls a stream dead after two of these are missed.
+# The page calls a stream dead after two of these are missed.
 HEARTBEAT_SECONDS = 3
 HEARTBEAT = Message({})
 
@@ -49,7 +49,8 @@ class Audience:
 
 
 class StreamBroadcaster:
-    def __init__(self) -> None:
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
         self._by_table: dict[str, Audience] = {}
 
     @property
@@ -123,6 +124,12 @@ class StreamBroadcaster:
                     self._show(live, audience, language, Screen(current_app.jinja_env))
                 messages[language] = Message(now | update)
             stream.send(messages[language])
+
+    def dismiss_outdated(self) -> None:
+        """After another process has written. Tables that it left alone notice nothing."""
+        for audience in list(self._by_table.values()):
+            if self._tables.stored_stamp(audience.code) != audience.stamp:
+                self._dismiss(audience)
 
     def dismiss_all(self) -> None:
         for audience in list(self._by_table.values()):

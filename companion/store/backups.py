@@ -1,5 +1,6 @@
 """Backing up and restoring, both of which work while a server is running."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -17,6 +18,7 @@ from companion.store.database import (
     copy,
     create_file,
     explained,
+    make_shrinkable,
     sibling,
 )
 from companion.store.queries import Store
@@ -49,13 +51,18 @@ def _checked(path: Path) -> Iterator[Database]:
         yield db
 
 
+def _scratch_database() -> Database:
+    """With no name, SQLite keeps it in a temporary file of its own, and only a small part in memory."""
+    return Database(sqlite3.connect("", isolation_level=None), execute_plugins=False)
+
+
 def back_up(path: Path, target: Path | None = None) -> Path:
     if target is None or target.is_dir():
         target = sibling((target or path.parent) / path.name, "backup")
     if target.exists():
         raise DatabaseProblem(f"{target} already exists, and was left as it is. Choose another name.")
     with _checked(path) as db:
-        with closing(Database(memory=True, execute_plugins=False)) as staged:
+        with _scratch_database() as staged:
             _stage(db, staged, path)  # A backup that `restore` would refuse is no backup.
         copy(db.conn, target)
     return target
@@ -63,9 +70,10 @@ def back_up(path: Path, target: Path | None = None) -> Path:
 
 def restore(path: Path, backup: Path) -> Path | None:
     """Returns where the replaced database was kept."""
-    with closing(Database(memory=True, execute_plugins=False)) as staged:
+    with _scratch_database() as staged:
         with _checked(backup) as source:
             _stage(source, staged, backup)
+        make_shrinkable(staged)
         with explained(path):
             kept = _keep(path) if path.exists() else None
             create_file(path)
@@ -82,7 +90,7 @@ def _stage(source: Database, staged: Database, path: Path) -> None:
     schema.migrations.apply(staged)
     store = Store(staged)
     try:
-        for table in store.tables():
+        for table in store.each_table():
             for heading in store.headings(table):
                 store.game(table, heading.number)
     except Refusal as refusal:

@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from sqlite_utils import Database, Migrations
@@ -12,6 +12,7 @@ from companion.store import schema
 
 # A full check reads the whole file. Above this size it would slow start-up, and is left to backups.
 CHECKED_ON_OPENING = 8_000_000
+_SETTINGS = ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON", "journal_size_limit = 8000000")
 
 
 class DatabaseProblem(Exception):
@@ -63,26 +64,36 @@ def open_database(path: Path, migrations: Migrations = schema.migrations) -> Dat
             check(db, path, migrations, whole=path.stat().st_size <= CHECKED_ON_OPENING)
             if migrations.applied(db) and migrations.pending(db):
                 copy(db.conn, sibling(path, "before-upgrade"))
-            for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "fullfsync = ON"):
-                db.conn.execute(f"PRAGMA {pragma}")
+            make_shrinkable(db)
+            db.enable_wal()
+            for setting in _SETTINGS:
+                db.execute(f"PRAGMA {setting}")
             migrations.apply(db)
-            # Only a write shows that a file is read-only.
-            db.conn.executescript("BEGIN IMMEDIATE; DELETE FROM notes WHERE 0; ROLLBACK")
+            db.table("notes").delete_where("0")  # Only a write shows that a file is read-only.
+            db.execute("PRAGMA busy_timeout = 0")
         except BaseException:
             db.close()
             raise
         return db
 
 
+def make_shrinkable(db: Database) -> None:
+    """Format 1 could not give room back. Changing that rewrites the file, and waits if there is no room."""
+    if not db.execute("PRAGMA auto_vacuum").fetchone()[0]:
+        with suppress(sqlite3.OperationalError):
+            db.execute("PRAGMA auto_vacuum = INCREMENTAL")
+            db.vacuum()
+
+
 def check(
     db: Database, path: Path, migrations: Migrations = schema.migrations, *, whole: bool = True
 ) -> None:
-    ours = db.conn.execute("PRAGMA application_id").fetchone()[0] == schema.APPLICATION_ID
+    ours = db.execute("PRAGMA application_id").fetchone()[0] == schema.APPLICATION_ID
     if not ours and set(db.table_names()) - {migrations.migrations_table}:
         raise DatabaseProblem(f"{path} is another program's database. It was left as it is.")
-    if path.stat().st_size and not db.conn.execute("PRAGMA page_count").fetchone()[0]:
+    if path.stat().st_size and not db.execute("PRAGMA page_count").fetchone()[0]:
         raise DamagedDatabase(path, "file is not a database")
-    if whole and (verdict := db.conn.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
+    if whole and (verdict := db.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
         raise DamagedDatabase(path, verdict.splitlines()[-1])
     with closing(Database(memory=True, execute_plugins=False)) as blank:
         known = {migration.name for migration in migrations.pending(blank)}

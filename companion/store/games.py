@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
+from typing import Any
 
 import msgspec
 
@@ -13,6 +14,10 @@ from companion.engine.refusal import Refusal
 from companion.store import game_format
 from companion.store.connection import Connection, as_json, parsed, unreadable
 from companion.store.model import Entry, GameHeading, Table
+from companion.store.sizes import bytes_added, bytes_of
+
+# A game with more takes long enough to open that other tables would notice.
+MOVES_OPENED_IN_PASSING = 300
 
 
 @dataclass
@@ -24,6 +29,8 @@ class StoredGame:
     keys: set[str | None] = field(default_factory=set)
     notes: dict[tuple[int, str], list[Note]] = field(default_factory=dict)
     """By seat and phone, so that whoever takes a seat over starts without any."""
+    size: int = 0
+    """Roughly the bytes of memory that it takes."""
 
     @property
     def stamp(self) -> str:
@@ -38,10 +45,15 @@ class StoredGame:
         first = next(keys, None)
         return 1 + sum(1 for _ in takewhile(lambda key: key is not None and key == first, keys))
 
-    def append(self, entry: Entry, game: Game) -> None:
+    def append(self, entry: Entry, game: Game, stored_length: int) -> None:
+        self.size += bytes_added(self.game, game, stored_length)
         self.entries.append(entry)
         self.keys.add(entry.key)
         self.game = game
+
+    def keep_notes(self, seat: int, phone: str, notes: list[Note]) -> None:
+        self.size += bytes_of(notes) - bytes_of(self.notes.get((seat, phone), []))
+        self.notes[seat, phone] = notes
 
 
 def _result_of(before: Game, move: Move, after: Game) -> str | None:
@@ -64,13 +76,30 @@ def _game_after(game: Game, move: Move, result: str | None) -> Game:
     return amended(game, move, game_format.lines_in(step_before(game, move.line).state, stored))
 
 
+def _assembled(head: tuple[int, str, str], moves: list[Any], notes: list[Any]) -> StoredGame:
+    """No rule is run: the stored results are put together."""
+    game_id, heading, opening = head
+    try:
+        dealt = game_from(game_format.opening_in(msgspec.json.decode(opening)))
+        stored = StoredGame(game_id, msgspec.json.decode(heading, type=GameHeading), dealt)
+        stored.size = bytes_of(dealt.state)
+        for text, result in moves:
+            entry = msgspec.json.decode(text, type=Entry)
+            stored.append(entry, _game_after(stored.game, entry.move, result), len(text) + len(result or ""))
+        for seat, phone, text in notes:
+            stored.keep_notes(seat, phone, game_format.notes_in(msgspec.json.decode(text)))
+    except (Refusal, ValueError, LookupError, TypeError, AttributeError) as error:
+        raise unreadable(error) from error
+    return stored
+
+
 class GameQueries(Connection):
     def headings(self, table: Table) -> list[GameHeading]:
-        rows = self._rows("SELECT heading FROM games WHERE table_id = ? ORDER BY number", table.id)
-        return [parsed(heading, GameHeading) for (heading,) in rows]
+        rows = self._select("games", "table_id = ?", table.id, select="heading", order_by="number")
+        return [parsed(row["heading"], GameHeading) for row in rows]
 
     def game(self, table: Table, number: int | None = None) -> StoredGame | None:
-        """That game, or else the latest. No rule is run: the stored results are put together."""
+        """That game, or else the latest."""
         rows = self._rows(
             """SELECT id, heading, opening FROM games WHERE table_id = ? AND number = coalesce(?, number)
                ORDER BY number DESC LIMIT 1""",
@@ -79,20 +108,12 @@ class GameQueries(Connection):
         )
         if not rows:
             return None
-        game_id, heading, opening = rows[0]
+        game_id = rows[0][0]
         moves = self._rows("SELECT entry, result FROM moves WHERE game_id = ? ORDER BY version", game_id)
         notes = self._rows("SELECT seat, phone, notes FROM notes WHERE game_id = ?", game_id)
-        try:
-            dealt = game_from(game_format.opening_in(msgspec.json.decode(opening)))
-            stored = StoredGame(game_id, msgspec.json.decode(heading, type=GameHeading), dealt)
-            for text, result in moves:
-                entry = msgspec.json.decode(text, type=Entry)
-                stored.append(entry, _game_after(stored.game, entry.move, result))
-            for seat, phone, text in notes:
-                stored.notes[seat, phone] = game_format.notes_in(msgspec.json.decode(text))
-        except (Refusal, ValueError, LookupError, TypeError, AttributeError) as error:
-            raise unreadable(error) from error
-        return stored
+        if len(moves) > MOVES_OPENED_IN_PASSING:
+            return self.aside(_assembled, rows[0], moves, notes)
+        return _assembled(rows[0], moves, notes)
 
     def ended_previous_game(self, stored: StoredGame, key: str) -> bool:
         rows = self._rows(
@@ -105,33 +126,26 @@ class GameQueries(Connection):
         return any(parsed(text, Entry).key == key for (text,) in rows)
 
     def add_game(self, heading: GameHeading, game: Game) -> StoredGame:
-        row = (
-            heading.table_id,
-            heading.number,
-            as_json(heading),
-            as_json(game_format.opening_out(game.state)),
-        )
-        cursor = self._run("INSERT INTO games VALUES (NULL, ?, ?, ?, ?)", row)
-        return StoredGame(cursor.lastrowid or 0, heading, game)
+        row = {"table_id": heading.table_id, "number": heading.number, "heading": as_json(heading)}
+        added = self.db.table("games").insert(row | {"opening": as_json(game_format.opening_out(game.state))})
+        return StoredGame(added.last_rowid or 0, heading, game, size=bytes_of(game.state))
 
     def delete_game(self, stored: StoredGame) -> None:
-        self._run("DELETE FROM games WHERE id = ?", (stored.id,))
+        self.db.table("games").delete(stored.id)
 
     def add_move(self, stored: StoredGame, entry: Entry, game: Game) -> None:
-        row = (stored.id, game.version, as_json(entry), _result_of(stored.game, entry.move, game))
-        self._run("INSERT INTO moves VALUES (?, ?, ?, ?)", row)
+        text, result = as_json(entry), _result_of(stored.game, entry.move, game)
+        self._run("INSERT INTO moves VALUES (?, ?, ?, ?)", (stored.id, game.version, text, result))
         outcome = game.state.outcome
         heading = msgspec.structs.replace(
             stored.heading, outcome=outcome, beaten=game.head.beaten if outcome else ()
         )
         if heading != stored.heading:
             stored.heading = heading
-            self._run("UPDATE games SET heading = ? WHERE id = ?", (as_json(heading), stored.id))
-        stored.append(entry, game)
+            self.db.table("games").update(stored.id, {"heading": as_json(heading)})
+        stored.append(entry, game, len(text) + len(result or ""))
 
     def save_notes(self, stored: StoredGame, seat: int, phone: str, notes: Sequence[Note]) -> None:
-        self._run(
-            "INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?)",
-            (stored.id, seat, phone, as_json(game_format.notes_out(notes))),
-        )
-        stored.notes[seat, phone] = list(notes)
+        row = {"game_id": stored.id, "seat": seat, "phone": phone}
+        self.db.table("notes").insert(row | {"notes": as_json(game_format.notes_out(notes))}, replace=True)
+        stored.keep_notes(seat, phone, list(notes))

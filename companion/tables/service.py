@@ -2,11 +2,11 @@
 
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -14,15 +14,16 @@ from companion.engine.cards import Deck
 from companion.engine.game import MAX_MOVES
 from companion.engine.refusal import Refusal
 from companion.engine.setup import Rules
-from companion.store.database import open_database
 from companion.store.games import StoredGame
 from companion.store.model import Table
-from companion.store.queries import Store
+from companion.store.reserve import using_reserve
+from companion.store.sizes import MOVE_BYTES, bytes_of
+from companion.store.watched import WatchedStore
+from companion.tables.cache import Cache
 from companion.tables.codes import new_code, new_id, new_stamp, plain_code
 
-# A table counts as this many moves, so the cache holds at most 10,000 tables.
-TABLE_WEIGHT = 15
-CACHED_MOVES = 150_000
+# The cache takes as much memory as this many ordinary moves: 200 MB.
+CACHED_MOVES = 80_000
 
 
 @dataclass
@@ -78,39 +79,69 @@ def _unknown_table(deleted: bool | None) -> Refusal:
 
 class Tables:
     def __init__(self, database: Path, cached_moves: int = CACHED_MOVES) -> None:
-        self.store = Store(open_database(database))
+        self.store = WatchedStore(database)
+        self.aside = self.store.aside
         self.on_change: Callable[[LiveTable], None] = lambda live: None
         self.on_outside_change: Callable[[], None] = lambda: None
         self.around_change: Callable[[LiveTable], AbstractContextManager[object]] = nullcontext
         """Runs inside the transaction of every change."""
+        self.cache = Cache(cached_moves * MOVE_BYTES)
+        """Tables by their code, and earlier games by their table's id and their number."""
         self._lock = threading.RLock()
-        self._cache: OrderedDict[str, tuple[LiveTable, int]] = OrderedDict()
-        self._weight, self._most_weight = 0, cached_moves
+        self._being_opened: set[str] = set()
         self._outside_changes = self.store.outside_changes()
 
     def close(self) -> None:
-        self.store.db.close()
+        self.store.close()
 
     def notice_outside_changes(self) -> None:
         """The command line restores backups and approves claims from another process."""
         with self._lock:
             if (seen := self.store.outside_changes()) != self._outside_changes:
-                self._outside_changes, self._weight = seen, 0
-                self._cache.clear()
+                self._outside_changes = seen
+                self.cache.clear()
                 self.on_outside_change()
 
+    def stored_stamp(self, code: str) -> str | None:
+        """What `get(code).stamp` would be, without opening the game."""
+        stamps = self.store.stamps(code)
+        return "/".join(str(each or "") for each in stamps) if stamps else None
+
     def get(self, code: str) -> LiveTable:
-        code = code if code in self._cache else plain_code(code)
         with self._lock:
             self.notice_outside_changes()
-            if code in self._cache:
-                self._cache.move_to_end(code)
-                return self._cache[code][0]
-            if (table := self.store.table(code)) is None:
-                raise _unknown_table(self.store.was_deleted(code))
+            while not (live := self.cache.get(code) or self.cache.get(code := plain_code(code))):
+                if code in self._being_opened and not self.store.db.conn.in_transaction:
+                    self.store.pause(0.02)
+                else:
+                    self._open(code)
+            return cast(LiveTable, live)
+
+    def _open(self, code: str) -> None:
+        """Other requests run while a long game is put together, so the result may be out of date."""
+        if (table := self.store.table(code)) is None:
+            raise _unknown_table(self.store.was_deleted(code))
+        before = self._outside_changes
+        self._being_opened.add(code)
+        try:
             live = LiveTable(table, self.store.game(table))
+        finally:
+            self._being_opened.discard(code)
+        self.notice_outside_changes()
+        if self._outside_changes == before and not self.cache.get(code):
             self._remember(live)
-            return live
+
+    def game(self, live: LiveTable, number: int) -> StoredGame | None:
+        """Any game of the table. An earlier one is cached too, since people step through it."""
+        if live.current and number == live.current.heading.number:
+            return live.current
+        with self._lock:
+            stored: StoredGame | None = self.cache.get(key := (live.table.id, number))
+            before = live.stamp, self._outside_changes
+            stored = stored or self.store.game(live.table, number)
+            if stored and before == (live.stamp, self._outside_changes):
+                self.cache.put(key, stored, stored.size)
+            return stored
 
     @contextmanager
     def creating(self, creator: str, deck: Deck, rules: Rules) -> Iterator[LiveTable]:
@@ -126,6 +157,7 @@ class Tables:
     def changing(self, code: str) -> Iterator[LiveTable]:
         """One transaction on one table. Listeners hear of it only once it is on disk."""
         with self._lock:
+            self.get(code)  # A long game is opened before the transaction, where nobody has to wait for it.
             live = None
             try:
                 with self.store.writing():
@@ -135,9 +167,9 @@ class Tables:
                         yield live
             except BaseException:
                 if live and self.store.db.conn.total_changes != writes:
-                    self._forget(code)  # It may hold what was just rolled back.
+                    self.cache.drop(code)  # It may hold what was just rolled back.
                 raise
-            self._forget(code)
+            self.cache.drop(code)
             if not live.deleted:
                 self._remember(live)
         if live.stamp != stamp or live.deleted:
@@ -160,18 +192,18 @@ class Tables:
         return live
 
     def delete(self, code: str, phone: str | None) -> None:
-        with self.changing(code) as live:
-            live.table.require_creator(phone)
-            self.store.delete_table(live.table)
-            live.deleted = True
+        self.get(code).table.require_creator(phone)
+        with using_reserve(self.store.path):
+            with self.changing(code) as live:
+                live.table.require_creator(phone)
+                self.store.delete_table(live.table)
+                live.deleted = True
+            with self._lock, suppress(Refusal):  # The table is gone. The next deletion clears what is left.
+                self.store.clear_away()
 
     def _remember(self, live: LiveTable) -> None:
-        weight = TABLE_WEIGHT + (len(live.current.entries) if live.current else 0)
-        self._cache[live.table.code] = (live, weight)
-        self._weight += weight
-        while self._weight > self._most_weight and len(self._cache) > 1:
-            self._forget(next(iter(self._cache)))
-
-    def _forget(self, code: str) -> None:
-        if code in self._cache:
-            self._weight -= self._cache.pop(code)[1]
+        size = bytes_of(live.table)
+        if live.current:
+            size += live.current.size
+            self.cache.drop((live.table.id, live.current.heading.number))  # A start can be taken back.
+        self.cache.put(live.table.code, live, size)

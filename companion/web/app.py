@@ -19,7 +19,7 @@ from companion.views.buttons import value_of
 from companion.views.cards import card_icon, effect_icon, effect_name
 from companion.views.chances import defence_chance, percent
 from companion.views.language import _, card_name, current_language, face_name, ngettext
-from companion.web import errors, guards, routes
+from companion.web import costs, errors, guards, routes
 from companion.web.context import Broadcaster, Hosting, NoBroadcaster, Shared
 from companion.web.forms import OnceOnly
 from companion.web.icons import icon, icon_sprite
@@ -43,12 +43,13 @@ def create_app(
     htmx.init_app(app)
 
     broadcaster = broadcaster or NoBroadcaster()
-    tables.on_change, tables.on_outside_change = broadcaster.tell, broadcaster.dismiss_all
+    tables.on_change, tables.on_outside_change = broadcaster.tell, broadcaster.dismiss_outdated
     own_url = hosting.public_url or f"http://127.0.0.1:{hosting.port}"
     app.extensions["companion"] = Shared(tables, hosting, broadcaster, base_urls or (lambda: [own_url]))
 
     app.url_defaults(fill_in_table_code)
     app.before_request(_choose_language)
+    costs.limit(app, tables, hosting)
     app.before_request(guards.check_request)
     app.after_request(guards.finish_response)
     OnceOnly(app, tables)

@@ -31,6 +31,7 @@ class Broadcaster(Protocol):
     def streams(self) -> int: ...
     def listen(self, here: "Visit") -> Response: ...
     def tell(self, live: LiveTable) -> None: ...
+    def dismiss_outdated(self) -> None: ...
     def dismiss_all(self) -> None: ...
 
 
@@ -43,6 +44,9 @@ class NoBroadcaster:
         return Response(status=204)  # Tells an EventSource not to try again.
 
     def tell(self, live: LiveTable) -> None:
+        pass
+
+    def dismiss_outdated(self) -> None:
         pass
 
     def dismiss_all(self) -> None:

@@ -17,12 +17,15 @@ class RateLimit:
         ends, count = self._windows.get(address, (0, 0))
         return (ends, count) if self._clock() < ends else (self._clock() + self._seconds, 0)
 
-    def reached(self, address: str) -> bool:
-        return self._window(address)[1] >= self.most
+    def used(self, address: str) -> int:
+        return self._window(address)[1]
 
-    def count(self, address: str) -> None:
+    def reached(self, address: str) -> bool:
+        return self.used(address) >= self.most
+
+    def count(self, address: str, amount: int = 1) -> None:
         ends, count = self._window(address)
-        self._windows[address] = (ends, count + 1)
+        self._windows[address] = (ends, count + amount)
         if len(self._windows) > REMEMBERED:
             self._windows.popitem(last=False)
 

@@ -12,6 +12,9 @@ from companion.web.host_names import is_loopback
 if TYPE_CHECKING:
     import qrcode
 
+# From the 256-colour palette, since themes redefine the first sixteen.
+_WHITE_ON_BLACK, _OWN_COLOURS = "\x1b[38;5;231;48;5;16m", "\x1b[0m"
+
 
 def table_urls(code: str) -> list[str]:
     """Best first. An address that has just worked from another device leads."""
@@ -50,6 +53,8 @@ def qr_svg(url: str) -> str:
 
 
 def qr_text(url: str) -> str:
+    """For a terminal. The blocks are the light squares, so it sets both colours."""
     drawing = io.StringIO()
     _code_of(url, 2).print_ascii(drawing, invert=True)
-    return drawing.getvalue()
+    lines = drawing.getvalue().replace("\N{NO-BREAK SPACE}", " ").splitlines()
+    return "".join(f"{_WHITE_ON_BLACK}{line}{_OWN_COLOURS}\n" for line in lines)

@@ -29,7 +29,7 @@ def test_a_move_whose_commit_fails_reaches_no_page_and_no_listener_and_can_be_se
         reply = north.tap("play 0 dagon", seen, key="same")
         assert (reply.status, "Not saved" in reply.words) == (503, True)
     assert (told, table.view["version"], north.stamp) == ([], 0, seen)
-    assert "Is the disk full?" in caplog.text
+    assert "Is the disk full" in caplog.text
     connection.set_authorizer(None)
     assert north.tap("play 0 dagon", seen, key="same").status == 200
     assert (len(told), table.view["discard"]) == (1, ["dagon"])
@@ -56,7 +56,7 @@ def test_a_server_on_a_really_full_disk_says_so_and_goes_on_once_there_is_room(t
             (inside / "ballast").write_bytes(bytes(2_000_000))
         status, reply = table.send(as_json("end_turn 0"), key="same")
         assert (status, reply["error"]["code"], table.view["version"]) == (503, "storage", 1)
-        assert "Is the disk full?" in server.output
+        assert "Is the disk full" in server.output
         (inside / "ballast").unlink()
         assert table.send(as_json("end_turn 0"), key="same")[0] == 200
         shutil.copytree(inside, tmp_path / "copy")

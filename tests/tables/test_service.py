@@ -14,7 +14,7 @@ from tests.engine.support import move, record
 
 @pytest.fixture
 def tables(tmp_path):
-    with closing(Tables(tmp_path / "db", cached_moves=40)) as tables:
+    with closing(Tables(tmp_path / "db", cached_moves=15)) as tables:
         yield tables
 
 

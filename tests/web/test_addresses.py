@@ -1,6 +1,8 @@
 """The QR code holds the address that phones can reach."""
 
+import errno
 import re
+import socket
 from contextlib import closing
 
 import ifaddr
@@ -42,6 +44,10 @@ def laptop(monkeypatch):
             ("VirtualBox Host-Only Ethernet Adapter", "192.168.56.1"),
             ("Intel(R) Wi-Fi 6 AX201", WIFI),
         ],
+        [
+            ("Microsoft Wi-Fi Direct Virtual Adapter #2", "192.168.137.1"),
+            ("Realtek PCIe GbE Controller", WIFI),
+        ],
     ],
 )
 def test_the_wifi_address_comes_first_and_the_others_stay_on_offer(found):
@@ -78,9 +84,23 @@ def test_an_address_that_has_worked_from_another_device_comes_first(laptop, tabl
 
 
 def test_addresses_come_from_the_network_cards_and_need_no_route(monkeypatch):
+    monkeypatch.setattr(addresses, "is_assigned", lambda ip: True)
     ips = [ifaddr.IP(("fe80::1", 0, 3), 64, "wlan0"), ifaddr.IP(WIFI, 24, "wlan0")]
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: [ifaddr.Adapter("wlan0", "wlan0", ips)])
     assert addresses.base_urls("0.0.0.0", 8000, None) == [f"http://{WIFI}:8000"]
+
+
+def test_an_adapter_that_is_down_and_still_lists_its_old_address_is_left_out(monkeypatch):
+    listed = {"Intel(R) Wi-Fi 6 AX201": "192.0.2.23", "Loopback": "127.0.0.1"}
+    adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in listed.items()]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    monkeypatch.setattr(socket.socket, "bind", refusing_all_but_loopback)
+    assert addresses.interfaces() == [("Loopback", "127.0.0.1")]
+
+
+def refusing_all_but_loopback(probe, address):
+    if address[0] != "127.0.0.1":
+        raise OSError(errno.EADDRNOTAVAIL, "The requested address is not valid in its context")
 
 
 def test_a_machine_on_no_network_says_that_phones_cannot_reach_it(monkeypatch, table):

@@ -111,11 +111,12 @@ def test_json_nests_up_to_20_levels(host, table):
     assert "20 levels" in table.creator.post("/moves", {"move": deep, "stamp": table.creator.stamp}).words
 
 
+@pytest.mark.slow
 def test_a_game_holds_10000_moves_and_then_the_table_starts_another(host):
     table = host.table(record() | {"moves": [{"type": "reverse"}] * 9999}, seated=False)
     table.creator.log("shuffle")
     assert "at most 10000 moves" in table.creator.tap("abandon").words
-    table.creator.press(table.creator.open(), "We have dealt")
+    table.creator.post("/start")
     table.creator.log("shuffle")
     assert table.view["version"] == 1
     too_long = record() | {"moves": [{"type": "reverse"}] * 10_001}

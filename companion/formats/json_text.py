@@ -1,17 +1,17 @@
-"""JSON as people's editors save it, and checks on single values that say what is wrong."""
+"""JSON as people's editors save it, and checks on single values.
+
+msgspec could check the types, but its errors are in English only and do not quote the value.
+"""
 
 import difflib
 import json
 import unicodedata
 from collections.abc import Collection, Mapping
-from functools import partial
 from itertools import islice
 from typing import Any, NoReturn, TypeVar
 
 from companion.engine.refusal import Refusal, malformed
 from companion.formats.encodings import decoded
-from companion.formats.json_places import first_line, line_of_repeat
-from companion.formats.lines import at_line
 
 MAX_DEPTH = 20
 MAX_NUMBER = 10**9
@@ -23,13 +23,8 @@ _DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u20
 
 
 def parse_json(data: bytes | str) -> Any:
-    text = decoded(data)
     try:
-        value = json.loads(
-            text,
-            parse_constant=partial(_refuse_constant, text),
-            object_pairs_hook=partial(_without_repeats, text),
-        )
+        value = json.loads(decoded(data), parse_constant=_refuse_constant, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         raise malformed(
             "This is not valid JSON: see line {line}, column {column}.", line=error.lineno, column=error.colno
@@ -37,12 +32,12 @@ def parse_json(data: bytes | str) -> Any:
     except ValueError:
         raise malformed("The JSON holds a number that is too long.") from None
     except RecursionError:
-        raise _too_deep(text) from None
+        raise _too_deep() from None
     level = [value]
     for _ in range(MAX_DEPTH):
         level = [inner for each in level if isinstance(each, (dict, list)) for inner in _values(each)]
     if any(isinstance(each, (dict, list)) for each in level):
-        raise _too_deep(text)
+        raise _too_deep()
     return value
 
 
@@ -50,25 +45,20 @@ def _values(container: dict[str, Any] | list[Any]) -> Collection[Any]:
     return container.values() if isinstance(container, dict) else container
 
 
-def _too_deep(text: str) -> Refusal:
-    line = first_line(text, lambda path, token: len(path) >= MAX_DEPTH and token in ("[", "{"))
-    return at_line(line, malformed("The JSON is nested more than {most} levels deep.", most=MAX_DEPTH))
+def _too_deep() -> Refusal:
+    return malformed("The JSON is nested more than {most} levels deep.", most=MAX_DEPTH)
 
 
-def _refuse_constant(text: str, name: str) -> NoReturn:
-    line = first_line(text, lambda path, token: token.startswith(name))
-    raise at_line(line, malformed("JSON has no value {value}.", value=name))
+def _refuse_constant(name: str) -> NoReturn:
+    raise malformed("JSON has no value {value}.", value=name)
 
 
-def _without_repeats(text: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields = dict(pairs)
     if len(fields) < len(pairs):
         for name, value in pairs:
             if fields[name] != value:
-                cause = malformed(
-                    "The field {field} is given twice, with different values.", field=shown(name)
-                )
-                raise at_line(line_of_repeat(text, name), cause)
+                raise malformed("The field {field} is given twice, with different values.", field=shown(name))
     return fields
 
 

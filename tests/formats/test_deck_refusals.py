@@ -31,7 +31,7 @@ def headed(columns):
         (CSV + "Fish\n", 8, "Fish", "needs its copies"),
         ("copies,name\n#REF!,Dagon\n", 2, "#REF!", "whole number"),
         (CSV + ",action,2\n", 8, "action", "no name"),
-        (CSV + "Sternentor,action,2\n", 8, "Stargate", "but “Event” on line 5"),
+        (CSV + "Sternentor,action,2\n", 8, "Sternentor", "but “Event” on line 5"),
         (CSV + "CŒUR BRISE,event,2\n", 8, "CŒUR BRISE", "but “Action” on line 7"),
         (CSV + "Dagon,action,2,yes\n", 8, "Dagon", "also on line 6"),
         (CSV + "Green Cthulhu,cthulhu,2\n", 8, "Green Cthulhu", "as is line 2"),
@@ -64,34 +64,25 @@ def test_a_faulty_list_is_refused_with_line_value_and_cause(text, line, value, c
 @pytest.mark.parametrize(
     ("good", "bad", "cause"),
     [
-        ('"copies": 8', '"copies": 2.5', "whole number, not 2.5"),
-        ('"copies": 8', '"copies": 1000', "0 to 999, not 1000"),
+        ('"copies": 8', '"copies": 2.5', 'Card 5, "Dagon": “copies” must be a whole number, not 2.5'),
+        ('"copies": 8', '"copies": 1000', "Dagon needs 0 to 999 copies"),
         ('"copies": 8', '"copies": NaN', "no value NaN"),
-        ('"copies": 2,', '"copies": 0,', "1 to 999, not 0"),
-        ('"copies": 8', '"copies": 8, "copies": 9', "given twice"),
-        ('"kind": "event"', '"kind": "spell"', 'not "spell"'),
-        ('"kind": "event"', '"kind":  "cthulhu"', "Count them together"),
-        ('"id": "dagon"', '"id":  "stargate"', "Two cards have the id “stargate”"),
+        ('"copies": 8', '"copies": 8, "copies": 9', '"copies" is given twice'),
+        ('"copies": 8', '"copie": 8', 'Card 5, "Dagon": There is no field "copie"'),
+        ('"name": "Dagon",', "", 'Card 5, "dagon": “name” must be some text'),
+        ('"copies": 2\n', '"copies": 0\n', "at least one Cthulhu"),
+        ('"kind": "event"', '"kind": "spell"', 'Card 4, "Stargate": “kind” must be one of'),
+        ('"kind": "event"', '"kind": "cthulhu"', "exactly one entry"),
+        ('"id": "dagon"', '"id": "stargate"', "Two cards have the id “stargate”"),
+        ('"Dagon"', '"Sternentor"', "Stargate is listed with two kinds: “Event” and “Action”"),
         ('"star": true', '"star": "maybe"', 'not "maybe"'),
         ('"name": ""', '"name": 123', "not 123"),
     ],
 )
-def test_a_faulty_json_deck_is_refused_with_line_value_and_cause(good, bad, cause, in_record):
-    text = JSON.replace('"copies": 2\n', '"copies": 2, "text": "a, [b]: {c"\n').replace(good, bad)
-    text = f'{{"players": ["a", "b"],\n"deck":\n{text}}}' if in_record else text
-    line = text[: text.index(bad)].count("\n") + 1
-    sentence = refusal_of(read_deck, text.replace("\n", "\r\n").encode("utf-16"))
-    assert sentence.startswith(f"Line {line}: ")
-    assert cause in sentence
-
-
-def test_a_missing_json_field_is_blamed_on_the_line_of_its_card():
-    text = '{"cards": [\n{"id": "a", "kind": "event", "name": "A", "copies": 1},\n{\n"id": "b"}]}'
-    assert refusal_of(read_deck, text).startswith("Line 3: “kind”")
-
-
-def test_one_name_cannot_have_two_kinds_in_json_either():
-    assert "but “Event” on line" in refusal_of(read_deck, JSON.replace('"Dagon"', '"Sternentor"'))
+def test_a_faulty_json_deck_is_refused_with_its_card_and_cause(good, bad, cause, in_record):
+    text = JSON.replace(good, bad)
+    text = f'{{"players": ["a", "b"], "deck": {text}}}' if in_record else text
+    assert cause in refusal_of(read_deck, text.encode("utf-16"))
 
 
 @pytest.mark.parametrize(
@@ -101,7 +92,7 @@ def test_one_name_cannot_have_two_kinds_in_json_either():
         (CSV.replace("Elder Sign,elder_sign,5,\n", ""), "without a card of kind “Elder Sign”"),
         (b"", "no cards"),
         ("name,copies\n", "no cards"),
-        (json.dumps({"cards": []}), "no cards"),
+        (json.dumps({"cards": []}), "exactly one entry"),
         ("// ours\n" + JSON, "not valid JSON: see line 1"),
         (JSON.replace('"Dagon"', '"Dagon", "names": {"French": "D"}'), "not a language code"),
         (headed(",".join(f"name:a{c}" for c in "abcdefghijk")), "at most 10 languages"),

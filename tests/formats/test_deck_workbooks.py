@@ -65,6 +65,15 @@ def test_an_export_that_is_saved_as_a_workbook_gives_its_deck(deck):
     assert read_deck(ods(cells(write_csv(deck)))) == deck
 
 
+def test_the_last_cell_may_end_in_a_separator():
+    assert (
+        read_deck(ods([["name", "copies", "text"], *([row[0], row[2], "a;"] for row in ROWS[1:4])]))
+        .cards[-1]
+        .text
+        == "a;"
+    )
+
+
 def test_the_list_is_found_among_other_sheets_and_may_be_typed_into_one_column():
     typed = [[f"{copies}x {name} {'★' * (star == 'yes')}"] for name, _, copies, star in ROWS[1:]]
     assert read_deck(ods([["Counted on Sunday"]], typed, [])) == DECK

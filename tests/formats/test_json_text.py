@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from companion.engine.refusal import Refusal
 from companion.formats.json_text import MAX_DEPTH, as_integer, as_object, as_text, parse_json, shown
-from tests.formats.samples import examples, refusal_of
+from tests.formats.samples import assert_fit_to_show, examples, refusal_of
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
@@ -26,8 +26,8 @@ def test_nesting_is_limited_but_brackets_in_text_do_not_count():
     [
         ('{"a": 1,\r"b" 2}', "line 2, column 5"),
         ("", "line 1, column 1"),
-        ('["NaN",\n-Infinity]', "Line 2: JSON has no value -Infinity"),
-        ('[{"a": 1},\n{"a": 1,\n"a": 2}]', 'Line 3: The field "a" is given twice'),
+        ('["NaN",\n-Infinity]', "JSON has no value -Infinity"),
+        ('[{"a": 1},\n{"a": 1,\n"a": 2}]', 'The field "a" is given twice'),
         ("1" * 5000, "too long"),
         (b"\xff\xfe{", "not text"),
     ],
@@ -43,7 +43,7 @@ def test_json_is_read_as_the_standard_parser_reads_it_or_refused(text):
     try:
         value = parse_json(text)
     except Refusal as refusal:
-        assert "line" in str(refusal).lower()
+        assert_fit_to_show(refusal)
     else:
         assert value == json.loads(text)
 

@@ -67,7 +67,7 @@ def _identity(card: Card) -> tuple[str, str] | None:
 def _add_up(entry: _Entry, row: Row, card: Card) -> None:
     """Each row may leave empty what the other gives."""
     if kind_of(row) and kind_of(entry.row) and card.kind != entry.card.kind:
-        raise two_kinds(card, entry.card, entry.row.line)
+        raise two_kinds(row, card, entry.row, entry.card)
     earlier, later = (
         {k: v for k, v in each.fields.items() if v and k != "name"} for each in (entry.row, row)
     )
@@ -77,7 +77,7 @@ def _add_up(entry: _Entry, row: Row, card: Card) -> None:
     if merged != card_from_row(replace(both, fields=both.fields | later | {"copies": both["copies"]})):
         raise malformed(
             "{card} is also on line {other}, with another star, effect, text or translation.",
-            card=shown(card.name),
+            card=shown(row["name"]),
             other=entry.row.line,
         )
     entry.row, entry.card = both, replace(merged, copies=entry.card.copies + card.copies)

@@ -2,22 +2,20 @@
 
 import json
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from msgspec.structs import asdict
 
 from companion.engine.cards import MAX_NAME, Card, Deck
 from companion.engine.refusal import Refusal, malformed
-from companion.formats.decks.checks import checked_listing
+from companion.formats.decks.checks import kind_name
 from companion.formats.decks.csv_cells import written_cell
-from companion.formats.decks.json_deck import deck_to_json, listed_deck
+from companion.formats.decks.json_deck import deck_from_json, deck_to_json
 from companion.formats.decks.list_deck import Listing, read_list
 from companion.formats.decks.rows import NAME_IN
 from companion.formats.decks.workbook import is_workbook, workbook_text
 from companion.formats.encodings import decoded
-from companion.formats.json_places import JsonPath, line_of
 from companion.formats.json_text import parse_json, shown
+from companion.formats.known_cards import comparable
 from companion.formats.lines import at_line
 
 MAX_BYTES = 1024 * 1024
@@ -52,19 +50,18 @@ def read_listing(data: bytes | str) -> Listing:
 
 def _deck_from_json_text(text: str) -> Deck:
     value = parse_json(text)
-    root: JsonPath = ()
-    if isinstance(value, dict) and "deck" in value and "cards" not in value:
-        value, root = value["deck"], ("deck",)
-
-    @contextmanager
-    def at(path: JsonPath) -> Iterator[None]:
-        try:
-            yield
-        except Refusal as cause:
-            raise at_line(line_of(text, root + path), cause) from None
-
-    deck = listed_deck(value, at)
-    return checked_listing(deck, lambda index, field: line_of(text, (*root, "cards", index, field)))
+    is_record = isinstance(value, dict) and "deck" in value and "cards" not in value
+    deck = deck_from_json(value["deck"] if is_record else value)
+    kinds = {comparable(card.name): card.kind for card in deck.cards}
+    for card in deck.cards:
+        if (other := kinds[comparable(card.name)]) != card.kind:
+            raise malformed(
+                "{card} is listed with two kinds: “{kind}” and “{other_kind}”.",
+                card=card,
+                kind=kind_name(card.kind),
+                other_kind=kind_name(other),
+            )
+    return deck
 
 
 def write_json(deck: Deck) -> bytes:

@@ -1,45 +1,35 @@
 """The record's `deck` object."""
 
 import re
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import msgspec
 
 from companion.engine.cards import EFFECTS, KINDS, MAX_KINDS, MAX_NAME, MAX_TEXT, Card, Deck, checked_deck
-from companion.engine.refusal import malformed
-from companion.formats.json_places import JsonPath
+from companion.engine.refusal import Refusal, malformed
 from companion.formats.json_text import as_choice, as_flag, as_integer, as_list, as_object, as_text, shown
 from companion.formats.known_cards import known_card
 
 MAX_LANGUAGES = 10
 LANGUAGE_CODE = re.compile("[a-z]{2,3}(?:[-_][A-Za-z0-9]{2,4})?")
 
-Locator = Callable[[JsonPath], AbstractContextManager[None]]
-"""Gives a context that tells, in any refusal raised inside it, where this value stands in the file."""
-
 
 def deck_from_json(value: object) -> Deck:
-    return checked_deck(listed_deck(value, lambda path: nullcontext()))
+    fields = as_object(value, "deck", ("name", "cards"))
+    name = as_text(fields.get("name", ""), "name", MAX_NAME, may_be_empty=True).strip()
+    cards = []
+    for number, entry in enumerate(as_list(fields.get("cards"), "cards", MAX_KINDS), 1):
+        try:
+            cards.append(card_from_json(entry))
+        except Refusal as cause:
+            raise _at_card(number, entry, cause) from None
+    check_languages({language for card in cards for language in card.names})
+    return checked_deck(Deck(name, tuple(cards)))
 
 
-def card_from_json(value: object) -> Card:
-    return _card(value, lambda path: nullcontext(), ())
-
-
-def listed_deck(value: object, at: Locator) -> Deck:
-    """Checks each value, but not yet that the cards make a box."""
-    with at(()):
-        fields = as_object(value, "deck", ("name", "cards"))
-    with at(("name",)):
-        name = as_text(fields.get("name", ""), "name", MAX_NAME, may_be_empty=True).strip()
-    with at(("cards",)):
-        entries = as_list(fields.get("cards"), "cards", MAX_KINDS)
-    cards = tuple(_card(entry, at, ("cards", index)) for index, entry in enumerate(entries))
-    with at(("cards",)):
-        check_languages({language for card in cards for language in card.names})
-    return Deck(name, cards)
+def _at_card(number: int, entry: object, cause: Refusal) -> Refusal:
+    name = entry.get("name") or entry.get("id") if isinstance(entry, dict) else None
+    return malformed("Card {number}, {card}: {cause}", number=number, card=shown(name or entry), cause=cause)
 
 
 def check_languages(languages: set[str]) -> None:
@@ -47,14 +37,13 @@ def check_languages(languages: set[str]) -> None:
         raise malformed("A deck can have names in at most {most} languages.", most=MAX_LANGUAGES)
 
 
-def _card(value: object, at: Locator, path: JsonPath) -> Card:
-    with at(path):
-        given = as_object(value, "card", Card.__struct_fields__)
-    fields: dict[str, Any] = {}
-    for field in Card.__struct_fields__:
-        if field in ("id", "kind", "name", "copies") or given.get(field) is not None:
-            with at((*path, field)):
-                fields[field] = _card_field(field, given.get(field))
+def card_from_json(value: object) -> Card:
+    given = as_object(value, "card", Card.__struct_fields__)
+    fields: dict[str, Any] = {
+        field: _card_field(field, given.get(field))
+        for field in Card.__struct_fields__
+        if field in ("id", "kind", "name", "copies") or given.get(field) is not None
+    }
     fields.setdefault("catch_all", _is_named_like_a_catch_all(fields["name"]))
     return Card(**fields)
 

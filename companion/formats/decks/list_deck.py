@@ -37,8 +37,7 @@ def read_list(text: str) -> Listing:
             elif not _is_remark(row, below_total=bool(totals)):
                 entries.add(replace(row, fields=row.fields | {"copies": "1"}) if one_each else row)
     found = entries.with_ids()
-    deck = Deck(name, tuple(card for _, card in found))
-    checked_listing(deck, lambda index, field: found[index][0].line)
+    deck = checked_listing(name, found)
     for line, total in totals:
         if total and whole_number(total) != deck.total:
             cause = malformed(
@@ -49,7 +48,9 @@ def read_list(text: str) -> Listing:
 
 
 def _rows(text: str) -> list[Row]:
-    lines = text.rstrip(",;\t\n ").split("\n")
+    # A spreadsheet may save any number of empty rows below the list.
+    end = text.find("\n", len(text.rstrip(",;\t\n ")))
+    lines = (text if end < 0 else text[:end]).split("\n")
     if len(lines) > MAX_LINES:
         raise malformed("A deck list can have at most {most} lines.", most=MAX_LINES)
     heading = find_heading(lines)

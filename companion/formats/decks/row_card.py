@@ -42,9 +42,9 @@ def card_from_row(row: Row) -> Card:
     known = known_card(as_text(name, "name", MAX_NAME))
     kind = kind_of(row) or "action"
     if not row["copies"]:
-        raise malformed("{card} needs its copies, as a whole number.", card=shown(name))
+        raise malformed("{card} needs its copies, as a whole number.", card=shown(row["name"]))
     if (copies := whole_number(row["copies"])) is None:
-        raise bad_copies(name, row["copies"])
+        raise bad_copies(row, row["copies"])
     names = {
         column.removeprefix(NAME_IN): as_text(other, column, MAX_NAME)
         for column, other in row.fields.items()

@@ -29,7 +29,7 @@ _COUNT_FIRST = _patterns(
     rf"{_NUMBER}(?: ?[x*] | ?× ?|x(?-i:(?=[A-ZÀ-Þ])))(?:[:–—-] )?(?P<name>.+)",
     rf"[x×] ?{_NUMBER}:? (?P<name>.+)",
     rf"[(\[]{_TIMES}[)\]] ?(?P<name>.+)",
-    rf"{_NUMBER}(?: ?[:=] ?|[,;] | [–—-] | )(?P<name>.+)",
+    rf"{_NUMBER}(?: ?[:=] ?|[,;] |[,;](?=\D)| [–—-] | )(?P<name>.+)",
 )
 _COUNT_LAST = _patterns(
     rf"(?P<name>.+?)[ :,–—-]*(?:[ :]x|×| \*) ?{_NUMBER}",

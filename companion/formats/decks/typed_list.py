@@ -43,12 +43,23 @@ def typed_rows(lines: list[str]) -> list[Row]:
                 raise malformed(
                     "{value} is too long: the limit is {most} characters.", value=shown(line), most=MAX_TEXT
                 )
-            cells = _cells(line, separator) if separator else [line]
-            if len(cells) > 1:
-                rows.append(Row(number, cells, _sorted_cells(cells)))
-            elif cells:
-                rows += _rows_of_line(number, " ".join(cells[0].replace("**", "").split()).removeprefix(dash))
+            line = line.strip(" ").removeprefix(dash).lstrip(" ").replace("**", "")
+            rows += _rows_of_cells(number, _BULLET.sub("", line), separator)
     return list(_under_headings(_without_title(rows)))
+
+
+def _rows_of_cells(number: int, line: str, separator: str | None) -> list[Row]:
+    """A typed line may stand among rows of cells, and a row of a Markdown table among typed lines."""
+    separator = "|" if line.startswith("|") else separator
+    cells = _cells(line, separator) if separator else [line]
+    if _are_columns(cells):
+        return [Row(number, cells, _sorted_cells(cells))]
+    return _rows_of_line(number, " ".join((", " if separator == "," else " ").join(cells).split()))
+
+
+def _are_columns(cells: list[str]) -> bool:
+    """Whether a count or a kind stands apart."""
+    return len(cells) > 1 and any(_NUMERIC.fullmatch(cell) or word(cell) in KIND_WORDS for cell in cells)
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -60,11 +71,7 @@ def _separator(lines: list[str]) -> str | None:
     """The one that sets a count or a kind apart on most lines, if any does."""
     filled = [line for line in lines if any(map(str.isalnum, line))][:50]
     for separator in "\t;|,":
-        split = (cells for line in filled if len(cells := _cells(line, separator)) > 1)
-        telling = sum(
-            any(_NUMERIC.fullmatch(cell) or word(cell) in KIND_WORDS for cell in cells) for cells in split
-        )
-        if telling * 2 >= len(filled):
+        if sum(_are_columns(_cells(line, separator)) for line in filled) * 2 >= len(filled):
             return separator
     return None
 
@@ -72,8 +79,6 @@ def _separator(lines: list[str]) -> str | None:
 def _sorted_cells(cells: list[str]) -> dict[str, str]:
     texts = [cell for cell in cells if not _NUMERIC.fullmatch(cell)]
     numbers = [cell for cell in cells if _NUMERIC.fullmatch(cell)]
-    if not numbers and not any(word(cell) in KIND_WORDS for cell in cells):
-        return {"name": " ".join(cells)}
     # The kind may stand before the name.
     if len(texts) > 1 and section_called(texts[0]) and word(texts[1]) not in KIND_WORDS:
         texts[:2] = texts[1], texts[0]

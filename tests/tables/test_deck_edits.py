@@ -59,6 +59,12 @@ def test_a_renamed_card_sheds_the_rule_sheets_names_but_keeps_the_owners():
     assert names == ["Sigil", "Sigil", "Siegel"]
 
 
+@pytest.mark.parametrize(("name", "in_french"), [("Tide", "Tide"), ("FOG", "Brume")])
+def test_translations_go_with_the_old_name_but_stay_through_a_respelling(name, in_french):
+    deck = with_new_card(COUNTED, action("Fog", names={"fr": "Brume"}), from_catch_all=False)
+    assert name_in("fr", edited(deck, "fog", {"name": name}).by_id["fog"]) == in_french
+
+
 def test_a_removed_catch_all_can_be_put_back():
     deck = with_new_card(without_card(COUNTED, "other"), action("Autre carte", 30), from_catch_all=False)
     assert replace(deck.by_id["other"], name="Another card") == COUNTED.by_id["other"]
@@ -79,7 +85,7 @@ def test_the_editor_keeps_to_the_limits_of_a_file():
     more = tuple(Card(f"c{n}", "action", f"C{n}", 1) for n in range(MAX_KINDS - len(DECK.cards)))
     full = Deck("", DECK.cards + more)
     assert refused(with_new_card, full, action("Last"), from_catch_all=False) == "malformed"
-    polyglot = edited(DECK, "dagon", {f"name:x{letter}": "D" for letter in "abcdefghij"[: MAX_LANGUAGES]})
+    polyglot = edited(DECK, "dagon", {f"name:x{letter}": "D" for letter in "abcdefghij"[:MAX_LANGUAGES]})
     assert refused(edited, polyglot, "dagon", {"name:en": "D"}) == "malformed"
 
 
@@ -99,10 +105,23 @@ def test_two_learned_cards_cannot_share_a_name():
 
 
 _KINDS = st.sampled_from(["action", "event"])
-_FIELDS = {"star": st.booleans(), "effect": st.sampled_from([None, *EFFECTS]), "text": texts(MAX_TEXT)}
+_FIELDS = {
+    "icon": st.sampled_from(["", "key"]),
+    "star": st.booleans(),
+    "effect": st.sampled_from([None, *EFFECTS]),
+    "text": texts(MAX_TEXT),
+}
 _NEW_CARDS = st.builds(Card, id=st.just(""), kind=_KINDS, name=NAMES, copies=st.integers(0, 3), **_FIELDS)
 _TYPED = st.fixed_dictionaries(
-    {}, optional={"name": NAMES, "kind": _KINDS, "name:en": NAMES, "name:fr": st.none() | NAMES, **_FIELDS}
+    {},
+    optional={
+        "name": NAMES,
+        "copies": st.none() | st.integers(0, 9),
+        "kind": _KINDS,
+        "name:en": NAMES,
+        "name:fr": st.none() | NAMES,
+        **_FIELDS,
+    },
 )
 
 

@@ -68,6 +68,8 @@ class Page(HTMLParser):
 
     def handle_starttag(self, tag, attrs):
         form = next((each for each in self._open if each.tag == "form"), None)
+        if form_id := dict(attrs).get("form"):
+            form = next(iter(self.find("form", id=form_id)), None)
         self.elements.append(Element(tag, dict(attrs), form))
         if tag not in _VOID:
             self._open.append(self.elements[-1])

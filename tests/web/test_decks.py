@@ -2,7 +2,9 @@
 
 import pytest
 
-from companion.engine.cards import Card
+from companion.engine.cards import EFFECTS, Card
+from companion.views.cards import ICON_CHOICES
+from companion.views.language import _, speaking
 from tests.web.support import HTMX
 
 COUNTS = {"elder_signs": "6", "counterspells": "6", "events": "4", "others": "30"}
@@ -44,7 +46,12 @@ def save(phone, page, **typed):
         name = each.attrs["name"] if each.tag == "select" else name
         if each.tag == "option" and "selected" in each.attrs:
             chosen[name] = each.attrs["value"]
-    return phone.press(page, "Save", **chosen | typed)
+    with speaking(page.find("html")[0].attrs["lang"]):
+        return phone.press(page, _("Save"), **chosen | typed)
+
+
+def copies(table):
+    return {card.id: card.copies for card in table.stored.deck.cards[3:]}
 
 
 def test_a_new_card_adds_to_the_total_unless_it_was_already_counted(lobby, north):
@@ -57,8 +64,8 @@ def test_a_new_card_adds_to_the_total_unless_it_was_already_counted(lobby, north
 def test_every_field_of_a_card_can_be_changed(lobby, north):
     add(north, "Fog")
     typed = {"name": "Mist", "copies": "7", "kind": "event", "star": "on", "effect": "swap", "text": "Trade"}
-    save(north, form_of(north, "fog"), **typed, **{"name:fr": "Brume"})
-    mist = Card("fog", "event", "Mist", 7, star=True, effect="swap", text="Trade", names={"fr": "Brume"})
+    save(north, form_of(north, "fog"), **typed, icon="ghost", **{"name:fr": "Brume"})
+    mist = Card("fog", "event", "Mist", 7, True, False, "swap", "Trade", {"fr": "Brume"}, icon="ghost")
     assert cards(lobby)["fog"] == mist
     assert "Brume" in lobby.visitor(language="fr").open("/deck").words
     assert "Mist" in lobby.visitor(language="de").open("/deck").words
@@ -80,11 +87,57 @@ def test_saving_an_untouched_form_changes_nothing(lobby, north):
     assert cards(lobby)["qui"].text == "«\xa0Piochez\xa0!\xa0»"
 
 
-def test_a_card_can_be_removed_and_the_deck_renamed(lobby, north):
-    north.press(form_of(north, "other-event"), "Remove this card")
+def test_the_form_offers_every_effect_and_every_picture_by_name(lobby, north):
+    page = north.open("/deck/add")
+    assert [each.attrs["value"] for each in page.find("option")] == ["", *EFFECTS]
+    pictures = page.find("input", name="icon")[1:]
+    assert [each.attrs["value"] for each in pictures if each.attrs["aria-label"]] == list(ICON_CHOICES)
+    north.press(page, "Add", name="Fog", effect="all_draw", icon="crown")
+    assert cards(lobby)["fog"] == Card("fog", "action", "Fog", 1, effect="all_draw", icon="crown")
+    assert "i-crown" in north.open("/deck").text.partition('id="card-fog"')[2]
+    assert add(north, "Mist", icon="teapot").refusal == "malformed"
+
+
+def test_a_card_with_no_count_takes_its_copies_from_the_unnamed_ones_when_it_gets_one(lobby, north):
+    add(north, "Fog", copies="")
+    save(north, form_of(north, "fog"), text="Trade")
+    assert cards(lobby)["fog"] == Card("fog", "action", "Fog", 0, text="Trade", counted=False)
+    assert not north.open("/deck").find("button", name="more", value="fog")
+    assert save(north, form_of(north, "fog"), copies="31").refusal == "bad_count"
+    save(north, form_of(north, "fog"), copies="4")
+    assert cards(lobby)["fog"].counted
+    assert copies(lobby) == {"other": 26, "other-event": 4, "fog": 4}
+
+
+@pytest.mark.parametrize("card_id", ["other", "counterspell"])
+def test_a_card_that_no_unnamed_cards_stand_behind_needs_its_count(north, card_id):
+    assert save(north, form_of(north, card_id), copies="").refusal == "malformed"
+
+
+@pytest.mark.parametrize(("answer", "unnamed"), [("Keep its copies", 30), ("Take its copies", 27)])
+def test_a_removed_cards_copies_are_unnamed_again_unless_the_owner_says_otherwise(
+    lobby, north, answer, unnamed
+):
+    add(north, "Fog", counted="on")
+    north.press(form_of(north, "fog"), answer)
+    assert copies(lobby) == {"other": unnamed, "other-event": 4}
+
+
+def test_a_catch_all_can_be_removed_and_the_deck_renamed(lobby, north):
+    north.press(form_of(north, "other-event"), "Take its copies")
     page = north.post("/deck", {"deck_name": "Attic box"})
     assert "Attic box 44 cards in the box" in page.words
     assert "other-event" not in cards(lobby)
+
+
+def test_a_french_phone_edits_the_french_name_and_the_other_languages_follow(lobby, north):
+    north.environ["HTTP_ACCEPT_LANGUAGE"] = "fr"
+    page = form_of(north, "elder-sign")
+    assert page.find("input", name="name")[0].attrs["value"] == "Signe des Anciens"
+    save(north, page, copies="7")
+    assert cards(lobby)["elder-sign"] == Card("elder-sign", "elder_sign", "Elder Sign", 7)
+    save(north, form_of(north, "elder-sign"), name="Sceau")
+    assert "Sceau" in lobby.visitor(language="de").open("/deck").words
 
 
 @pytest.mark.parametrize(

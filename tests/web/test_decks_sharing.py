@@ -6,8 +6,10 @@ from companion.engine.cards import KINDS, Card, Deck
 from companion.engine.refusal import Refusal
 from companion.formats.decks.files import MAX_BYTES, read_deck, write_json
 from companion.languages import LANGUAGES
+from companion.tables.presets import is_practice
 from companion.views.language import sentence, speaking
 from tests.formats.samples import CSV, DECK, ROWS, table
+from tests.formats.test_deck_workbooks import SAVED
 
 RICH = Deck(
     "Grand-mère’s <box>",
@@ -36,6 +38,8 @@ def test_an_import_is_previewed_before_it_replaces_anything(lobby, owner, how):
         preview = owner.upload("/deck/import", "file", table(ROWS, ";", "\r\n").encode("cp1252"))
     else:
         preview = owner.post("/deck/import", {"text": table(ROWS, "\t", "\r\n")})
+    assert not preview.find("input", name="events")
+    assert bool(preview.find(id="accents")) == (how == "upload")
     assert "Cœur brisé ★" in preview.words
     assert f"Cards in this list: 45. In the deck that it replaces: {before.total}." in preview.words
     assert lobby.stored.deck == before
@@ -60,9 +64,70 @@ def test_a_refused_import_says_why_and_leaves_the_old_deck(lobby, owner, data, w
     assert words in reply.words
 
 
-def test_an_import_needs_exactly_one_source(owner):
-    for reply in (owner.post("/deck/import"), owner.upload("/deck/import", "file", CSV.encode(), text=CSV)):
-        assert "Either choose a file or paste a list." in reply.words
+def test_an_import_needs_a_source(owner):
+    assert owner.post("/deck/import").refusal == "malformed"
+
+
+def test_a_pasted_list_is_read_although_a_refused_file_is_still_chosen(lobby, owner):
+    owner.press(owner.upload("/deck/import", "file", b"PK\x03\x04", text=CSV), "Replace the deck")
+    assert lobby.stored.deck == DECK
+
+
+@pytest.mark.parametrize("ending", SAVED)
+def test_a_workbook_is_imported_with_no_doubt_about_its_accents(lobby, owner, ending):
+    preview = owner.upload("/deck/import", "file", SAVED[ending])
+    assert not preview.find(id="accents")
+    owner.press(preview, "Replace the deck")
+    assert lobby.stored.deck == DECK
+
+
+def test_a_file_in_mac_roman_is_read_and_its_accents_are_pointed_out(owner):
+    preview = owner.upload("/deck/import", "file", CSV.replace("Cœur brisé", "Fée dorée").encode("mac_roman"))
+    assert "Fée dorée" in preview.words
+    assert preview.find(id="accents")
+
+
+def test_the_preview_asks_which_cards_of_unknown_kind_are_events(lobby, owner):
+    text = "2 Cthulhu\n6 Counterspell\n6 Elder Sign\n4 Dagon\n3 Fog\n2 Tide\n1 Mist"
+    preview = owner.post("/deck/import", {"text": text})
+    assert [each.attrs["value"] for each in preview.find("input", name="events")] == ["fog", "tide", "mist"]
+    owner.press(preview, "Replace the deck", events=["tide", "mist"])
+    assert [card.id for card in lobby.stored.deck.events] == ["tide", "mist"]
+
+
+@pytest.mark.parametrize(("dagons", "made_up"), [("5", True), ("4", False)])
+def test_an_export_of_the_practice_deck_is_no_longer_made_up_once_it_is_changed(
+    lobby, owner, dagons, made_up
+):
+    export = owner.open("/deck.csv").text.replace("Dagon,action,5", f"Dagon,action,{dagons}")
+    import_file(owner, export.encode())
+    assert is_practice(lobby.stored.deck) == made_up
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "",
+        "Signe des Anciens;;2,5",
+        "Signe des Anciens;;",
+        "Signe des Anciens;;1000",
+        "Signe des Anciens;action;2",
+        "Signe des Anciens;;2\nSceau;Signe des Anciens;2",
+    ],
+)
+def test_a_french_list_is_refused_in_french_words(owner, rows):
+    owner.environ["HTTP_ACCEPT_LANGUAGE"] = "fr"
+    reply = owner.post("/deck/import", {"text": "nom;type;quantité\nCthulhu;;2\nContre-sort;;6\n" + rows})
+    assert reply.refusal == "malformed"
+    assert "Signe des Anciens" in reply.words
+    assert "elder" not in reply.words.lower()
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_example_in_the_empty_field_is_a_list_that_is_read(owner, language):
+    owner.environ["HTTP_ACCEPT_LANGUAGE"] = language
+    deck = read_deck(owner.open("/deck/import").find("textarea")[0].attrs["placeholder"])
+    assert list(deck.by_id) == ["cthulhu", "counterspell", "elder-sign", "stargate"]
 
 
 def test_an_import_never_replaces_an_edit_made_after_its_preview(lobby, owner):

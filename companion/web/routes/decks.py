@@ -5,18 +5,21 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, request, url_for
 from msgspec.structs import replace
 
 from companion.engine.cards import EFFECTS, MAX_KINDS, MAX_NAME, MAX_TEXT, SINGLE_KINDS, Card, Deck
 from companion.engine.refusal import malformed
-from companion.formats.decks.files import read_deck, write_csv, write_json
+from companion.formats.decks.files import read_listing, write_csv, write_json
 from companion.formats.decks.json_deck import deck_from_json, deck_to_json
+from companion.formats.decks.workbook import is_workbook
+from companion.formats.encodings import is_guessed
 from companion.formats.json_text import as_choice, as_object, as_text, parse_json
 from companion.languages import LANGUAGES
 from companion.tables import deck_edits
 from companion.tables.learning import latest_lessons, with_answer
-from companion.views.language import current_language
+from companion.views.cards import ICON_CHOICES
+from companion.views.language import card_name, current_language
 from companion.web.context import shared
 from companion.web.pages import download, go_to, page, typed_number
 from companion.web.visitor import Visit, member_visit, visit
@@ -28,7 +31,7 @@ def _edit(here: Visit, edit: Callable[[Deck], Deck]) -> Response:
     shared().tables.change(
         here.code, here.phone, lambda live: replace(live.table, deck=edit(live.table.deck))
     )
-    return go_to(f"{here.home}/deck")
+    return go_to(url_for(".deck"))
 
 
 def _line(field: str, most: int) -> str:
@@ -41,12 +44,14 @@ def _typed_card(prefix: str = "") -> Card:
     form = request.form
     if not (name := _line(f"{prefix}name", MAX_NAME)):
         raise malformed("Type the card’s name first.")
-    effect = form.get(f"{prefix}effect")
+    effect, copies, icon = (form.get(prefix + field, "").strip() for field in ("effect", "copies", "icon"))
     return Card(
         id="",
         kind=as_choice(form.get(f"{prefix}kind", "action"), "kind", ("action", "event")),
         name=name,
-        copies=typed_number(form.get(f"{prefix}copies"), name),
+        copies=typed_number(copies, name, default=0),
+        counted=bool(copies),
+        icon=icon and as_choice(icon, "icon", ICON_CHOICES),
         star=f"{prefix}star" in form,
         effect=as_choice(effect, "effect", EFFECTS) if effect else None,
         text=_line(f"{prefix}text", MAX_TEXT),
@@ -67,21 +72,40 @@ def change_deck(code: str) -> Response:
             here, lambda deck: deck_edits.with_more_copies(deck, card_id, 1 if "more" in form else -1)
         )
     if "remove" in form:
-        return _edit(here, lambda deck: deck_edits.without_card(deck, form["remove"]))
+        return _edit(
+            here, lambda deck: deck_edits.without_card(deck, form["remove"], shrink_box="shrink" in form)
+        )
     if "deck_name" in form:
         return _edit(here, lambda deck: Deck(_line("deck_name", MAX_NAME), deck.cards))
     card = _typed_card()
     return _edit(here, lambda deck: deck_edits.with_new_card(deck, card, from_catch_all="counted" in form))
 
 
+def _card_form(here: Visit, card: Card) -> Response:
+    fields = deck_edits.editable_fields(card) | {"name": card_name(replace(card, names={}))}
+    return page(
+        "decks/card.html",
+        here,
+        card=card,
+        fields=fields,
+        was=json.dumps(fields),
+        fixed=card.kind in SINGLE_KINDS,
+        unnamed=deck_edits.catch_all_for(here.table.deck, card),
+        effects=EFFECTS,
+        icons=ICON_CHOICES,
+    )
+
+
+@blueprint.get("/t/<code>/deck/add")
+def new_card(code: str) -> Response:
+    return _card_form(member_visit(code), Card("", "action", "", 1))
+
+
 @blueprint.get("/t/<code>/deck/card")
 def card(code: str) -> Response:
     here = member_visit(code)
     found = here.table.deck.by_id.get(request.args.get("id", ""))
-    if found is None:
-        return go_to(f"{here.home}/deck")
-    was = json.dumps(deck_edits.editable_fields(found))
-    return page("decks/card.html", here, card=found, was=was, fixed=found.kind in SINGLE_KINDS)
+    return _card_form(here, found) if found else go_to(url_for(".deck"))
 
 
 @blueprint.post("/t/<code>/deck/card")
@@ -90,6 +114,8 @@ def change_card(code: str) -> Response:
     was = as_object(parse_json(form.get("was", "")), "was")
     typed: dict[str, Any] = deck_edits.editable_fields(_typed_card())
     typed |= {f"name:{language}": _line(f"name:{language}", MAX_NAME) or None for language in LANGUAGES}
+    if "icon" not in form:  # A file may name a picture that the form does not offer.
+        del typed["icon"]
     if "kind" not in form:  # Cthulhu and the defences have no such fields.
         typed = {field: value for field, value in typed.items() if field not in ("kind", "star", "effect")}
     return _edit(here, lambda deck: deck_edits.with_edited_card(deck, form.get("id", ""), was, typed))
@@ -99,7 +125,7 @@ def change_card(code: str) -> Response:
 def learn(code: str) -> Response:
     here = member_visit(code)
     lessons = latest_lessons(shared().tables, here.live)
-    return page("decks/learn.html", here, lessons=lessons) if lessons else go_to(here.home)
+    return page("decks/learn.html", here, lessons=lessons, effects=EFFECTS) if lessons else go_to(here.home)
 
 
 @blueprint.post("/t/<code>/deck/learn")
@@ -135,19 +161,26 @@ def import_deck(code: str) -> Response:
     here, form = member_visit(code), request.form
     if "previewed" not in form:
         return _preview(here)
-    previewed = deck_from_json(parse_json(form["previewed"]))
+    previewed = deck_edits.with_events(deck_from_json(parse_json(form["previewed"])), form.getlist("events"))
     return _edit(here, lambda deck: deck_edits.with_imported(deck, previewed, form.get("replaces", "")))
 
 
 def _preview(here: Visit) -> Response:
     upload, pasted = request.files.get("file"), request.form.get("text", "")
-    if bool(upload) == bool(pasted.strip()):
-        raise malformed("Either choose a file or paste a list.")
-    deck = read_deck(upload.read() if upload else pasted)
+    if pasted.strip():
+        data: str | bytes = pasted
+    elif upload:
+        data = upload.read()
+    else:
+        raise malformed("Choose a file or paste a list first.")
+    listing = read_listing(data)
+    deck = deck_edits.as_own(listing.deck)
     return page(
         "decks/import.html",
         here,
         preview=deck,
+        without_kind=listing.without_kind,
+        accents_guessed=isinstance(data, bytes) and not is_workbook(data) and is_guessed(data),
         pasted=pasted,
         previewed=json.dumps(deck_to_json(deck), ensure_ascii=False),
         replaces=deck_edits.fingerprint(here.table.deck),

@@ -42,7 +42,7 @@ class Seat(Part, frozen=True):
     mark: str
     """Empty, or one of: out, won, passed, done, defence, counterspell."""
     defence_tenths: int | None = None
-    """The chance to defend, while Cthulhu can be passed to this seat."""
+    """The chance to defend, while Cthulhu can be passed to this seat. A sure defence is a mark."""
 
 
 class Deck(Part, frozen=True):
@@ -135,7 +135,8 @@ class Board:
         if state.phase != "cthulhu" or not self._shows_odds:
             return {}
         estimates = defence_estimates(state, self._game.head.belief)
-        return {seat: tenths(estimates[seat]) for seat in state.seats_in if seat != state.waiting_on}
+        unsure = (seat for seat in state.seats_in if seat != state.waiting_on and estimates[seat] < 1)
+        return {seat: tenths(estimates[seat]) for seat in unsure}
 
     def _discards(self) -> Discards:
         state, deck = self._state, self._state.setup.deck

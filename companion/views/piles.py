@@ -4,9 +4,9 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from companion.engine.cards import Card, Face, catch_all_among
-from companion.engine.game import Game, Step
+from companion.engine.game import Game
+from companion.engine.odds.chances import odds_of
 from companion.engine.state import OpenEvent, State
-from companion.engine.view import view_of
 from companion.views.cards import card_icon
 from companion.views.language import _, card_name, face_name, ngettext
 
@@ -17,7 +17,7 @@ class PileRow(NamedTuple):
     card: Card
     name: str
     gone: int
-    """Discarded or removed."""
+    """Discarded, removed, or open as an Event."""
     left: int | None
     """None if nobody has said how many the box holds."""
     copies_to_offer: range = range(0)
@@ -31,7 +31,8 @@ class RemovedEvents(NamedTuple):
 
 def pile_rows(state: State, cards: tuple[Card, ...]) -> list[PileRow]:
     """Defences first and the unnamed cards last, leaving out what this game has none of."""
-    gone = Counter((*state.discard, *state.removed))
+    open_events = (each.face for each in state.interrupts if isinstance(each, OpenEvent) and each.face)
+    gone = Counter((*state.discard, *state.removed, *open_events))
     unnamed = catch_all_among(cards)
     rows = []
     for card in sorted(cards, key=lambda card: (not card.is_defence, card.catch_all)):
@@ -97,13 +98,11 @@ def pile_summary(state: State) -> dict[str, Any]:
     }
 
 
-def piles_values(game: Game, step: Step | None = None) -> dict[str, Any]:
-    state = (step or game.head).state
-    deck = state.setup.deck
+def piles_values(game: Game, shows_odds: bool) -> dict[str, Any]:
+    state, deck = game.state, game.setup.deck
     return pile_summary(state) | {
         "state": state,
-        "view": view_of(game, step),
         "deck": deck,
-        "names": state.setup.players,
+        "odds": odds_of(state, game.head.belief) if shows_odds and not state.outcome else None,
         "discard": [face_name(deck, face) for face in state.discard],
     }

@@ -17,4 +17,6 @@ def display(code: str) -> Response:
     address = table_urls(here.code)[0]
     if not here.live.current:
         return page("display/waiting.html", here, address=address)
-    return page("display/game.html", here, address=address, board=Board(here.live), **display_values(here.live))
+    return page(
+        "display/game.html", here, address=address, board=Board(here.live), **display_values(here.live)
+    )

@@ -15,7 +15,7 @@ def piles(code: str) -> Response:
     here = visit(code)
     if not here.live.current:
         return go_to(here.home)
-    return page("piles/piles.html", here, **piles_values(taught(here.live)))
+    return page("piles/piles.html", here, **piles_values(taught(here.live), not here.table.counts_only))
 
 
 @blueprint.get("/t/<code>/piles/count")

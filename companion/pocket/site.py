@@ -56,6 +56,10 @@ def write_site(folder: Path, report: Callable[[str], None]) -> int:
         service_worker, _type = plain.pop(f"pocket/{SERVICE_WORKER}")
         runtime = _read(*(work / "runtime" / name for name in tools.RUNTIME_FILES))
         runtime |= _read(*(work / "compiled").iterdir())
+    script, script_type = plain["pocket/runtime.js"]
+    in_snapshot = [data for name, (data, _type) in sorted(runtime.items()) if name != "pocket/app.zip"]
+    digest = hashlib.sha256(b"".join([script, *in_snapshot])).hexdigest()
+    plain["pocket/runtime.js"] = (f'const RUNTIME_HASH = "{digest}";\n\n'.encode() + script, script_type)
     plain["pocket/licences.txt"] = (licences, "text/plain; charset=utf-8")
     return _write(folder, plain, plain | runtime, service_worker)
 

@@ -1,13 +1,11 @@
 // Runs the app. It answers one request at a time, and only once what that changed is in storage.
-import { loadPyodide } from "./pyodide.mjs";
+import { download, startPython } from "./runtime.js";
 import { Storage, Superseded } from "./storage.js";
 
 const ROOT = new URL("..", import.meta.url);
 const FOLDER = "/phone";
 const storage = new Storage(ROOT.pathname);
 let python, pocket;
-
-const download = async (name) => new Uint8Array(await (await fetch(new URL(name, import.meta.url))).arrayBuffer());
 
 function putBackStoredFiles() {
   const { FS } = python;
@@ -21,15 +19,14 @@ function putBackStoredFiles() {
 
 async function start() {
   const refused = (cause) => Promise.reject(new Error("noStorage", { cause }));
-  let libraries, app;
-  [python, libraries, app] = await Promise.all([loadPyodide(), download("libraries.zip"), download("app.zip"), storage.load().catch(refused)]);
-  python.FS.writeFile("/libraries.zip", libraries, { canOwn: true });
+  let app;
+  [python, app] = await Promise.all([startPython(), download("app.zip"), storage.load().catch(refused)]);
   python.unpackArchive(app, "zip", { extractDir: "/app" });
   python.FS.mkdir(FOLDER);
   putBackStoredFiles();
   pocket = python.runPython(`
     import sys
-    sys.path += ["/app", "/libraries.zip"]
+    sys.path.append("/app")
     from pathlib import Path
     from companion.pocket.app import Pocket
     lambda folder, prefix: Pocket(Path(folder), prefix)

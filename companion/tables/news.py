@@ -1,6 +1,6 @@
 """Telling phones what others did to their seat, their role or their request."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
@@ -10,27 +10,26 @@ from companion.tables.service import LiveTable, Tables
 NEWS_KEPT = 20
 
 
-def _news_for(phone: str, before: Table, after: Table) -> News | None:
+def _news_for(phone: str, before: Table, after: Table) -> Iterator[News]:
     had, has = before.seat_of(phone), after.seat_of(phone)
     if had and not has:
         now = next((seat for seat in after.seats if seat.id == had.id), None)
-        if now is None:
-            return News(phone, "seat_removed", had.name)
-        return News(phone, "seat_taken" if now.phone else "phone_removed", had.name)
-    if phone == before.creator != after.creator:
-        return News(phone, "role_lost")
+        yield News(
+            phone, "seat_removed" if not now else "seat_taken" if now.phone else "phone_removed", had.name
+        )
     if had and has and had.id == has.id and had.name != has.name:
-        return News(phone, "seat_renamed", has.name)
-    granted = has != had or phone == after.creator != before.creator
+        yield News(phone, "seat_renamed", has.name)
+    if phone == before.creator != after.creator:
+        yield News(phone, "role_lost")
+    granted = has not in (had, None) or phone == after.creator != before.creator
     if before.claim_of(phone) and not after.claim_of(phone) and not granted:
-        return News(phone, "refused")
-    return None
+        yield News(phone, "refused")
 
 
 def with_news(before: Table, after: Table, actor: str | None) -> Table:
-    """`after`, with word of what the change did to everyone but its actor. A phone keeps its latest only."""
+    """`after`, with word of what the change did to everyone but its actor. It replaces their older news."""
     concerned = sorted(before.members | {claim.phone for claim in before.claims})
-    fresh = [news for phone in concerned if phone != actor and (news := _news_for(phone, before, after))]
+    fresh = [news for phone in concerned if phone != actor for news in _news_for(phone, before, after)]
     outdated = {actor, *(news.phone for news in fresh)}
     kept = [news for news in after.news if news.phone not in outdated]
     return replace(after, news=(*kept, *fresh)[-NEWS_KEPT:])

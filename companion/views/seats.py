@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from companion.engine.setup import MAX_PLAYERS
-from companion.store.model import Claim, Table
+from companion.store.model import Claim, News, Table
 from companion.tables.seat_list import find_seat
 from companion.tables.seating import holder
 from companion.tables.service import LiveTable
@@ -34,6 +34,22 @@ def _request(table: Table, claim: Claim, phone: str | None) -> Request:
     return Request(number, question, warnings)
 
 
+def _told(news: News) -> str:
+    match news.happened:
+        case "seat_removed":
+            return _("Your seat, {name}, was removed from the table.", name=news.name)
+        case "seat_taken":
+            return _("Another phone now has your seat, {name}.", name=news.name)
+        case "phone_removed":
+            return _("This phone was taken off {name}’s seat.", name=news.name)
+        case "seat_renamed":
+            return _("Your seat is now called {name}.", name=news.name)
+        case "role_lost":
+            return _("Another phone is now the table’s creator.")
+        case "refused":
+            return _("Your request was not approved.")
+
+
 class Standing:
     """Where one phone stands at a table."""
 
@@ -62,19 +78,4 @@ class Standing:
 
     @property
     def news(self) -> str:
-        news = next((news for news in self._table.news if news.phone == self._phone), None)
-        if news is None:
-            return ""
-        match news.happened:
-            case "seat_removed":
-                return _("Your seat, {name}, was removed from the table.", name=news.name)
-            case "seat_taken":
-                return _("Another phone now has your seat, {name}.", name=news.name)
-            case "phone_removed":
-                return _("This phone was taken off {name}’s seat.", name=news.name)
-            case "seat_renamed":
-                return _("Your seat is now called {name}.", name=news.name)
-            case "role_lost":
-                return _("Another phone is now the table’s creator.")
-            case "refused":
-                return _("Your request was not approved.")
+        return " ".join(_told(news) for news in self._table.news if news.phone == self._phone)

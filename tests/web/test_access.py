@@ -135,7 +135,8 @@ def test_a_spectator_can_send_none_of_a_players_forms(host, table, moves):
         if action.endswith(OWN_PLACE) and not action.endswith("/sit") and "creator" not in fields:
             spectator.request("POST", action, data=fields)
         if table.code in action and not action.endswith(OWN_PLACE):
-            assert spectator.request("POST", action, data=fields).status in (401, 403), action
+            refusals = (401, 403) if fields else (400, 401, 403)  # A route may first miss a field.
+            assert spectator.request("POST", action, data=fields).status in refusals, action
     assert host.dump() == before
 
 

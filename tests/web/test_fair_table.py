@@ -9,8 +9,8 @@ from tests.serving import Server
 from tests.web.looking import everything, note
 from tests.web.served import ServedHost
 
-# A percentage, the ring that draws one, a defence estimate, or the mark of a deduced defence.
-ODDS = re.compile(r"\d%(?![0-9A-F]{2})|stroke-dasharray|in 10 to defend|can defend|◆|class=\"?chart")
+# A percentage, a defence estimate, the mark of a deduced defence, or a Cthulhu that stirs with the risk.
+ODDS = re.compile(r"\d%(?![0-9A-F]{2})|in 10 to defend|can defend|holds a defence|stir-[1-9]")
 MOMENTS = {
     "turn": ("transfer 1 0",),
     "cthulhu": ("transfer 1 0", "end_turn 0 cthulhu"),
@@ -51,11 +51,11 @@ def test_counts_only_shows_no_odds_on_any_page_or_sheet(table, phase):
     note(north, top=[None] * 3)
     north.log(*MOMENTS[phase])
     assert table.view["phase"] == phase
-    assert all(ODDS.search(north.open(path).text) for path in ("/piles", "/notes", "/games/1/steps"))
+    assert pages_with_odds(table, north) >= {f"{table.home}/{'games/1' if phase == 'over' else 'piles'}"}
     north.press(north.open("/settings"), "Counts only")
     assert pages_with_odds(table, north) == set()
     assert not ODDS.search(table.visitor().open().text)
-    assert f"Deck {table.view['deck']}" in north.open("/piles").words
+    assert north.open().find(id="deck")[0].words.endswith(str(table.view["deck"]))
 
 
 def test_counts_only_reaches_a_stream_that_is_already_open(tmp_path):

@@ -17,6 +17,8 @@ def test_deleting_a_table_needs_its_code_and_removes_all_of_it_and_nothing_else(
     before, table = host.dump(), host.table()
     table.phones[0].log("draw 0")
     table.phones[0].post("/notes", {"mark": '["dagon"]'})
-    assert table.phones[0].post("/delete", {"code": other.code}).status == 422
-    assert table.phones[0].post("/delete", {"code": table.code.lower()}).status == 200
-    assert (table.phones[1].open().status, host.dump()) == (404, before)
+    assert table.creator.post("/delete", {"code": other.code}).refusal == "not_confirmed"
+    assert table.creator.post("/delete", {"code": table.code.lower()}).status == 200
+    assert table.phones[1].open().refusal == "unknown_table"
+    (only_trace,) = set(host.dump()) ^ set(before)
+    assert "retired_codes" in only_trace, "the code is kept, to tell its phones that the table was deleted"

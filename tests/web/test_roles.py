@@ -46,7 +46,7 @@ def test_the_role_goes_with_the_creators_seat_and_with_no_other(lobby):
     assert asked_for(lobby.stored, lobby.stored.claims[0]) == "the seat of Ann and the creator's role"
     assert "delete the table" in lobby.phones[0].open().find(id="claim")[0].words
     lobby.phones[0].post("/claims", {"approve": number})
-    assert news_of(lobby, lobby.creator) == ["seat_taken"]
+    assert news_of(lobby, lobby.creator) == ["seat_taken", "role_lost"]
     assert lobby.creator.post("/delete", {"code": lobby.code}).refusal == "forbidden"
     assert browser.post("/delete", {"code": lobby.code}).find(id="deleted")
 

@@ -20,7 +20,7 @@ def seat_of(table, phone):
 def news_of(table, phone):
     """What the phone's screen tells it."""
     found = [news.happened for news in table.stored.news if news.phone == hashed(phone.secret)]
-    assert bool(phone.open().find(id="news")) == bool(found)
+    assert bool(phone.open().find(id="seat-news")) == bool(found)
     return found
 
 
@@ -147,6 +147,18 @@ def test_any_seated_phone_gives_a_seat_back_but_only_the_old_browser_its_notes(t
         any("rare" in each.attrs["value"] for each in browser.open("/notes").find(name="unmark"))
         == notes_follow
     )
+
+
+@pytest.mark.parametrize("moves", [[], ["abandon"]], ids=["running", "over"])
+def test_a_home_screen_icon_opens_its_table_and_regains_the_seat_from_the_same_phones_browser(table, moves):
+    """On an iPhone the icon has cookies of its own. Without a `start_url` it opens the page it was made at."""
+    table.creator.log(*moves)
+    safari, icon = table.phones[1], table.visitor()
+    manifest = safari.request("GET", safari.open().find("link", rel="manifest")[0].attrs["href"])
+    assert "start_url" not in manifest.json
+    icon.press(icon.request("GET", icon.open().find(id="seat-back")[0].attrs["href"]), "East")
+    safari.press(safari.open(), "Approve")
+    assert seat_of(table, icon) == "East"
 
 
 @pytest.mark.parametrize("seated", [False, True])

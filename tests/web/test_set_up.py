@@ -1,6 +1,8 @@
 """The steps before a game: the box, the players and the deal."""
 
+import shutil
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -46,6 +48,31 @@ def test_a_new_table_logs_just_draws_and_a_record_keeps_every_card(host, table):
     assert (lobby.stored.rules.logging, table.stored.rules.logging) == ("draws", "all")
     lobby.creator.press(lobby.creator.open("/deal"), "Every card")
     assert lobby.stored.rules.logging == "all"
+
+
+def test_a_table_from_the_first_release_keeps_logging_every_card(tmp_path):
+    database = shutil.copy(Path(__file__).parents[1] / "store/formats/format_1.sqlite3", tmp_path)
+    with closing(Host(Path(database))) as host:
+        assert {table.rules.logging for table in host.tables.store.tables()} == {"all"}
+
+
+def test_a_box_is_counted_once_and_offered_for_the_next_table_but_the_practice_deck_is_not(host):
+    first = host.lobby(**BOX)
+    phone = first.creator
+    phone.post("/rules", {"logging": "all"})
+    phone.request("POST", "/new", data={"practice": "yes"})
+    reply = phone.press(phone.request("GET", "/new"), "Same box")
+    second = host.tables.get(reply.response.request.path).table
+    assert second.code != first.code
+    assert (second.deck, second.rules.logging) == (first.stored.deck, "draws")
+    assert not host.lobby().creator.request("GET", "/new").find(id="same-box")
+
+
+def test_each_pile_to_count_says_how_to_recognise_it(host):
+    page = host.phone().open("/new")
+    piles = [field.attrs for field in page.find("input") if "required" in field.attrs]
+    assert {pile["name"] for pile in piles} == BOX.keys()
+    assert len({page.find(id=pile["aria-describedby"])[0].words for pile in piles}) == len(BOX)
 
 
 @pytest.mark.parametrize("choice", [{"cthulhus": "0"}, {"cthulhus": "6"}, {"logging": "some"}, {}])

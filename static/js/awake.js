@@ -9,13 +9,22 @@ const needsSound = navigator.vendor.startsWith("Apple");
 
 let lock, video, audio;
 
+// A track that nothing feeds would never be ready to play.
+function silence() {
+  audio = new AudioContext();
+  const [source, output] = [new ConstantSourceNode(audio, { offset: 0 }), audio.createMediaStreamDestination()];
+  source.connect(output);
+  source.start();
+  return output.stream.getAudioTracks()[0];
+}
+
 function endlessVideo() {
   const canvas = Object.assign(document.createElement("canvas"), { width: 16, height: 16 });
   const paint = () => canvas.getContext("2d").fillRect(0, 0, 16, 16);
   paint();
-  setInterval(paint, 5000);
   const stream = canvas.captureStream();
-  if (needsSound) stream.addTrack((audio = new AudioContext()).createMediaStreamDestination().stream.getAudioTracks()[0]);
+  setInterval(paint, 1000);
+  if (needsSound) stream.addTrack(silence());
   const element = Object.assign(document.createElement("video"), { id: "wake", muted: !needsSound, playsInline: true, srcObject: stream });
   element.setAttribute("aria-hidden", "true");
   return document.body.appendChild(element);

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 from contextlib import contextmanager
+from functools import cache
 
 import zxingcpp
 from PIL import Image
@@ -26,6 +27,15 @@ def installed_chromium():
     """None means Playwright's own, whose absence fails the launch."""
     names = ("chromium", "chromium-browser", "google-chrome")
     return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+
+
+@cache
+def chromium_path():
+    """The system's, or else Playwright's own, or None."""
+    if installed := installed_chromium():
+        return installed
+    with sync_playwright() as playwright:
+        return shutil.which(playwright.chromium.executable_path)
 
 
 @contextmanager

@@ -1,8 +1,11 @@
-"""A TCP proxy on loopback that fails the way Wi-Fi and gateways do."""
+"""An HTTP proxy on loopback that fails the way Wi-Fi and gateways do."""
 
+import re
 import socket
 import threading
+import time
 from contextlib import suppress
+from itertools import takewhile
 
 BAD_GATEWAY = (
     b"HTTP/1.1 502 Bad Gateway\r\nContent-Type: text/html\r\nContent-Length: 20\r\n"
@@ -14,11 +17,26 @@ class Link:
     def __init__(self, phone):
         self.phone, self.server, self.request, self.silent = phone, None, b"", False
 
+    @property
+    def is_stream(self):
+        return b"/live " in self.request
+
     def close(self):
         for end in filter(None, (self.phone, self.server)):
             with suppress(OSError):
                 end.shutdown(socket.SHUT_RDWR)
             end.close()
+
+
+def _requests(connection):
+    """Also from a browser that has this as its web proxy. What it wants from other hosts is dropped."""
+    with connection.makefile("rb") as incoming:
+        while head := b"".join(takewhile(bytes.strip, incoming)):
+            head = re.sub(rb"^(\w+) http://table\.lan[:\d]*", rb"\1 ", head)
+            if not re.match(rb"\w+ /", head):
+                return
+            length = re.search(rb"(?im)^content-length: *(\d+)", head)
+            yield head + b"\r\n" + incoming.read(int(length[1]) if length else 0)
 
 
 class Proxy:
@@ -29,12 +47,28 @@ class Proxy:
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.port = self._listener.getsockname()[1]
         self.replies_to_lose, self.posts, self.bad_gateways = 0, 0, 0
+        self._delay, self._doubles_posts, self._blocks_streams = 0, False, False
         threading.Thread(target=self._accept, daemon=True).start()
+
+    def delay_and_double(self):
+        """Every request is 150 ms late. Every post arrives twice, and the phone gets the second reply."""
+        self._delay, self._doubles_posts = 0.15, True
 
     def silence_streams(self):
         """They stay open, and nothing arrives on them again."""
         for link in self._links:
-            link.silent |= b"/live " in link.request
+            link.silent |= link.is_stream
+
+    def block_streams(self):
+        """New ones too, as behind a gateway that buffers."""
+        self._blocks_streams = True
+        self.silence_streams()
+
+    def cut_streams(self):
+        streams = [link for link in self._links if link.is_stream]
+        for link in streams:
+            link.close()
+        return len(streams)
 
     def go_offline(self):
         self._offline = True
@@ -42,8 +76,11 @@ class Proxy:
             link.silent = True
 
     def come_back(self):
-        """Connections that were open in the meantime stay dead."""
+        """Connections that were open in the meantime are reset."""
         self._offline = False
+        for link in self._links:
+            if link.silent:
+                link.close()
 
     def close(self):
         for link in [Link(self._listener), *self._links]:
@@ -59,16 +96,25 @@ class Proxy:
 
     def _carry_requests(self, link):
         with suppress(OSError):
-            while data := link.phone.recv(65536):
+            for request in _requests(link.phone):
+                link.request = request.partition(b"\r\n")[0]
+                link.silent |= link.is_stream and self._blocks_streams
                 if link.silent:
                     continue
-                if data.startswith((b"GET ", b"POST ")):
-                    link.request = data.partition(b"\r\n")[0]
-                    self.posts += data.startswith(b"POST ")
+                time.sleep(self._delay)
+                if request.startswith(b"POST "):
+                    self.posts += 1
+                    if self._doubles_posts:
+                        self._send_aside(request)
                 if not link.server and not self._connect(link):
                     break
-                link.server.sendall(data)
+                link.server.sendall(request)
         link.close()
+
+    def _send_aside(self, request):
+        with socket.create_connection(("127.0.0.1", self._server_port)) as server:
+            server.sendall(request)
+            server.recv(65536)
 
     def _connect(self, link):
         try:

@@ -34,6 +34,7 @@ function connect() {
 
 function connectIn(milliseconds) {
   hangUp();
+  connectedAt = Date.now();
   retry = setTimeout(connect, milliseconds);
 }
 

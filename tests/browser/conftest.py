@@ -2,6 +2,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.browser.engines import require
 from tests.browser.phones import Phone, chromium
 from tests.browser.proxy import Proxy
 from tests.browser.screens import NAMES, practice_table
@@ -10,6 +11,7 @@ from tests.serving import Server
 
 @pytest.fixture(scope="module")
 def browser():
+    require("Chromium")
     with chromium() as launched:
         yield launched
 

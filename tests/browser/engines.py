@@ -7,6 +7,7 @@ import subprocess
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+import pytest
 from selenium import webdriver
 from selenium.common import WebDriverException
 from selenium.webdriver.common.utils import free_port, is_connectable
@@ -39,6 +40,13 @@ def lacking(engine):
         | dict.fromkeys(("WebKitWebDriver", "xvfb-run", "dbus-run-session")),
     }[engine]
     return [name for name, find in needed.items() if not (find() if find else _program(name))]
+
+
+def require(engine):
+    """Only CI insists on every engine."""
+    if programs := lacking(engine):
+        leave_out = pytest.fail if os.environ.get("CI") else pytest.skip
+        leave_out(f"{engine} was left out, for lack of {', '.join(programs)}. See .ci/install-browsers.")
 
 
 class AnyPhone:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from companion.engine.setup import Rules
+from companion.tables.presets import rule_sheets
 from companion.views import verdicts
 from companion.views.language import _
 from companion.views.rulings import rulings
@@ -96,7 +97,7 @@ class Option(NamedTuple):
     """One way to play, among those of its question."""
 
     words: str
-    fields: dict[str, object]
+    fields: Mapping[str, object]
 
     def holds(self, rules: Rules) -> bool:
         return self.applied(rules) == rules
@@ -107,10 +108,14 @@ class Option(NamedTuple):
 
 def options() -> dict[str, dict[str, Option]]:
     """By the name and the value that each has in an address."""
+    sheets = {
+        edition: {"elder_sign": sheet.elder_sign, "keep_last_card": sheet.keep_last_card}
+        for edition, sheet in rule_sheets().items()
+    }
     return {
         "edition": {
-            "fr": Option(_("French rules"), {"elder_sign": "any", "keep_last_card": True}),
-            "de": Option(_("German rules"), {"elder_sign": "next", "keep_last_card": False}),
+            "fr": Option(_("French rules"), sheets["fr"]),
+            "de": Option(_("German rules"), sheets["de"]),
         },
         "variant": {
             "red": Option(_("Red Cthulhus"), {"variant": "red"}),

@@ -1,7 +1,6 @@
 """A game's story in words, and its draws as a line."""
 
 from collections.abc import Sequence
-from math import ceil
 from typing import Any, NamedTuple
 
 from companion.engine.game import Game
@@ -11,7 +10,7 @@ from companion.views.language import _, listed, ngettext
 from companion.views.sentences import ending_in_words
 
 # In the units of the timeline's viewBox.
-LEFT, WIDTH, TOP, RISK_HEIGHT = 14, 292, 22, 62
+LEFT, WIDTH, TOP, RISK_HEIGHT = 10, 300, 14, 62
 
 
 class Timeline(NamedTuple):
@@ -23,11 +22,11 @@ class Timeline(NamedTuple):
 
 def timeline(draws: Sequence[Draw], *, with_odds: bool) -> Timeline:
     """It rises with the risk of Cthulhu, and is flat at a table that shows no odds."""
-    top_risk = ceil(10 * max(0.1, *(draw.risk for draw in draws))) / 10
+    top_risk = max(draw.risk for draw in draws)
     height = RISK_HEIGHT if with_odds else 0
     step = WIDTH / max(1, len(draws) - 1)
     points = [
-        (round(LEFT + place * step, 1), round(TOP + height * (1 - draw.risk / top_risk), 1))
+        (round(LEFT + place * step, 1), round(TOP + height * (1 - draw.risk / (top_risk or 1)), 1))
         for place, draw in enumerate(draws)
     ]
     return Timeline(points, TOP + height, top_risk if with_odds else None)
@@ -53,11 +52,11 @@ def award_in_words(award: Award) -> tuple[str, str, str]:
             _("Alarm clock"),
             ngettext("Woke Cthulhu {count} time", "Woke Cthulhu {count} times", count),
         ),
-        "lucky": ("star", _("Luckiest draw"), _("Safe at a risk of {chance}", chance=chance)),
+        "lucky": ("star", _("Luckiest draw"), _("Drew safely at a risk of {chance}", chance=chance)),
         "passer": (
             "sparkle",
             _("Not my problem"),
-            ngettext("Passed Cthulhu on {count} time", "Passed Cthulhu on {count} times", count),
+            ngettext("Played {count} Elder Sign", "Played {count} Elder Signs", count),
         ),
         "target": (
             "circle-dot",

@@ -50,8 +50,8 @@ def results_csv(table: Table, headings: Sequence[GameHeading]) -> bytes:
     """A row for each player of each game. The byte order mark tells spreadsheets that it is UTF-8."""
     players = standings.players_by_seat(table, headings)
     results = {
-        "won": _("Won"),
-        "lost": _("Lost"),
+        "won": _("Won the game"),
+        "lost": _("Lost the game"),
         "survived": _("Did not lose"),
         "left": _("Left the game"),
         "abandoned": _("Game abandoned"),

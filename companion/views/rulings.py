@@ -54,7 +54,7 @@ def rulings(rules: Rules) -> dict[str, Ruling]:
         Ruling("U6", "ours", _("Green still ends your turn."), _("Drawing a green Cthulhu on your turn still ends that turn, and does not count as fending it off.")),
         Ruling("U7", "ours", _("One loser ends the game."), _("The sheets name a loser and no winner, so we stop at the first loss.")) if rules.ending == "first_loser" else Ruling("U7", "house", _("The last survivor wins."), _("Whoever loses is out: their hand is set aside unseen, and Cthulhu is shuffled back. The last player in wins.")),
         Ruling("U8", "ours", _("Leaving is not losing."), _("A player who has to go sets their hand aside unseen. When only one player is left, the game is over.")),
-        Ruling("U9", "ours", _("The card wins."), _("The text on a card beats these rules. That is how a turn can end without a draw.")),
+        Ruling("U9", "ours", _("The card wins."), _("The text on a card beats these rules. It can end a turn without a draw, change who is next, or make everyone act.")),
         Ruling("U10", "ours", _("Passing it round saves no turn."), _("The sheets say both that play resumes and that drawing Cthulhu ends your turn. We let the turn end.")),
         Ruling("U11", "ours", _("An empty hand is no loss."), _("No sheet stops a card from being taken, and only Cthulhu makes you lose. Play on, and draw as usual.")),
     )  # fmt: skip
@@ -94,6 +94,8 @@ def _rule_of_waiting(state: State) -> str | None:
         if awake.passed:
             return "U2" if awake.facing in awake.passed and state.setup.rules.elder_sign == "any" else "R6"
         return "R14" if state.setup.rules.variant == "green" else "R4"
+    if state.round:
+        return "U9"
     if state.interrupt:
         return "R10" if state.interrupt.drawer == state.active else "U4"
     return "R11" if state.phase == "discard" else None
@@ -111,4 +113,4 @@ def _rule_of_last_move(step: Step) -> str:
         if AllFendedOff in facts:
             return "U10" if own else "R7"
         return "U6" if own and step.state.setup.rules.variant == "green" else "R8"
-    return "U9" if step.move and step.move.type == "skip" else "R2"
+    return "U9" if step.move and step.move.type in ("skip", "next_turn", "reverse") else "R2"

@@ -36,7 +36,7 @@ def _finding_in_words(discards: int) -> dict[str, str]:
         "new-event-first": _("Do the new Event first."),
         "then-cthulhu": _("Then go back to the earlier Cthulhu."),
         "then-event": _("Then finish the earlier Event."),
-        "game-lost": _("They lose, and the game is over."),
+        "game-lost": _("They lose the game."),
         "out": _("They are out."),
         "turn-over": _("The turn is over."),
         "turn-goes-on": _("The turn goes on."),

@@ -110,10 +110,10 @@ def test_results_export_as_a_spreadsheet_in_which_names_stay_text(host):
     assert reply.headers["Content-Disposition"].startswith("attachment")
     _heading, *rows = csv.reader(io.StringIO(reply.data.decode("utf-8-sig")))
     assert [(season, game, name, result, counts) for season, game, _day, name, result, counts in rows] == [
-        ("1", "1", "'=1+1", "Lost", "1"),
+        ("1", "1", "'=1+1", "Lost the game", "1"),
         ("1", "1", '\'-Zoé, "Z"; x', "Left the game", "1"),
         ("1", "1", "'007", "Left the game", "1"),
-        ("1", "1", "<b>", "Won", "1"),
+        ("1", "1", "<b>", "Won the game", "1"),
         *(("2", "2", f"'{name}", "Game abandoned", "0") for name in names[:3]),
     ]
     assert standings(table, "?season=1")[0] == "<b> 1 0 1"

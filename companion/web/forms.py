@@ -37,6 +37,8 @@ RESTS_ON: dict[str, dict[str, str]] = {
     "front.choose_language": {},
     "front.open_table": {},
     "front.open_table_from_record": {},
+    "history.change_season": {ANY_FIELD: "game"},
+    "history.count_game": {},
     "history.import_game": {ANY_FIELD: "game"},
     "lobby.change_seats": {"place": "order", "drop": "phones"},
     "lobby.choose_rules": {ANY_FIELD: "game"},

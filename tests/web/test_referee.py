@@ -1,6 +1,8 @@
 """Every path through the referee, against what the rule sheets and our rulings lead a reader to expect."""
 
+import re
 from itertools import product
+from pathlib import Path
 
 import pytest
 
@@ -181,3 +183,11 @@ def test_the_rules_page_teaches_first_and_then_lists_every_rule(host):
     parts = ["goal", "a-turn", "a-cthulhu", "reference"]
     assert [each for each in ids if each in parts] == parts
     assert {f"rule-{number}" for number in rulings.rulings(Rules())} <= set(ids)
+
+
+def test_the_manual_and_the_screens_have_the_same_rules():
+    manual = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
+    assert set(re.findall(r"(?m)^\| ([RU]\d+) ", manual)) == {
+        "R1",
+        *rulings.rulings(Rules()),
+    }  # R1 is the deal.

@@ -53,7 +53,7 @@ def test_the_saved_picture_is_the_story_as_the_page_shows_it(keeper, tmp_path):
     with Image.open(saved) as picture, Image.open(shown) as screen:
         assert (saved.name, picture.format, picture.width) == ("game-1.png", "PNG", 1080)
         coarse = [each.convert("L").resize((24, 36), Image.BOX).tobytes() for each in (picture, screen)]
-    # One missing word or icon changes its patch by more than this.
+    # Smoothing differs a little. A picture that lacked only its icons would exceed this.
     assert max(abs(ours - theirs) for ours, theirs in zip(*coarse, strict=True)) < 30
 
 

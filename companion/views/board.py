@@ -20,7 +20,7 @@ STIRS_AT = (0.1, 0.2)
 
 
 class Part(Struct, frozen=True):
-    """What the macro of the same name in templates/play/scene.html shows. It is drawn only when it changes."""
+    """What the macro of that name in templates/play/scene.html shows. It is drawn only when it changes."""
 
 
 class Headline(Part, frozen=True):

@@ -1,129 +1,247 @@
-"""A walk that stops at every screen. The layout tests and the screenshots both take it."""
+"""Walks that stop at every screen. The layout tests and the screenshots both take them.
+
+Each walk yields a name, and the phone that shows that screen.
+"""
 
 import json
+import re
 
 from playwright.sync_api import expect
 
 from companion.resources import DATA
+from tests.browser import setting_up
+from tests.simulated_table import card
 
 NAMES = ["Ada", "Bruno", "Chloé", "Maximiliane", "Emil", "Friederike"]
+LONG_NAMES = ["Maximiliane", "Konstantinos", "Anna-Katharina", "Wolfgang Amadeus", "Małgorzata", "Friederike"]
 PRACTICE_DECK = json.loads((DATA / "practice-deck.json").read_text(encoding="utf-8"))
-SHEETS = {
-    "cards": "cards",
-    "draw": "draw",
-    "effect": "effect",
-    "transfer": "transfer",
-    "from-pile": "transfer?from=discard",
-    "swap": "swap",
-    "rearrange": "rearrange",
-    "who": "who",
-    "seat": "seat?seat=1",
-    "fix": "fix",
-    "counts": "counts",
+FOG = {"id": "fog", "kind": "action", "name": "Fog", "copies": 1, "counted": False}
+THIRTY_KINDS = {
+    "name": "Made up",
+    "cards": [
+        *PRACTICE_DECK["cards"][:3],
+        *(card(f"event-{n}", "event", 1, name=f"Sternenfinsternis {n}") for n in range(6)),
+        *(card(f"action-{n}", "action", 3, name=f"Tiefes Wesen {n}", star=True) for n in range(22)),
+    ],
 }
-PAGES = ("piles", "log", "rules", "menu", "share", "card", "settings", "seat", "deck", "deck/import")
 
 
 def practice_table(server, players=3, **rules):
     return server.table({"deck": PRACTICE_DECK, "rules": rules, "players": NAMES[:players]})
 
 
-def every_screen(server, new_phone, players):
-    """Yields a name, and the phone that shows that screen."""
-    me, neighbour, keeper, watcher = (new_phone() for _ in range(4))
-    yield from _setting_up(keeper, watcher, players)
-    table = practice_table(server, players)
-    keeper.act_for(table)
-    me.open(f"/t/{table.code}")
-    yield "joining-a-game", me
-    me.sit_at(table, NAMES[0])
-    neighbour.sit_at(table, NAMES[1])
-    watcher.open(f"/t/{table.code}")
+class Game:
+    """A game with phones in the first two seats, and a scorekeeper's."""
 
-    def after(*moves):
-        version = table.log(*moves)["version"]
-        for phone in (me, neighbour, keeper):
+    def __init__(self, server, new_phone, names, deck=PRACTICE_DECK, **rules):
+        self.table = server.table({"deck": deck, "rules": rules, "players": names})
+        self.home, self.seats = f"/t/{self.table.code}", range(len(names))
+        self.keeper = new_phone().act_for(self.table)
+        self.me, self.neighbour = (new_phone().sit_at(self.table, name) for name in names[:2])
+
+    def log(self, *moves):
+        version = self.table.log(*moves)["version"]
+        for phone in (self.me, self.neighbour, self.keeper):
             phone.reaches(version).settle()
 
-    yield from _playing(after, players, me, neighbour, keeper, watcher, f"/t/{table.code}")
-    yield from _afterwards(me, f"/t/{table.code}")
+    def go_round(self):
+        self.log(*(f"end_turn {seat}" for seat in self.seats))
 
 
-def _setting_up(host, guest, players):
-    yield "front", host.open("/")
-    yield "count", host.tap("Open a new table")
-    host.open("/").tap("Look around without a box")
-    yield "lobby-empty", host
-    for name in NAMES[1:players]:
-        host.fill("Add a player, with or without a phone", name).tap("Add")
-    yield "joining", guest.open(f"/t/{host.code}")
-    host.fill("Your name", NAMES[0]).tap("Sit down")
-    yield "lobby", host
-    yield "display-lobby", guest.open(f"/t/{host.code}/display")
-    yield "problem", guest.open("/t/NOSUCHCODE")
-
-
-def _playing(after, players, me, neighbour, keeper, watcher, home):
+def just_draws(server, new_phone, names):
+    game = Game(server, new_phone, names, logging="draws")
+    me, neighbour, keeper = game.me, game.neighbour, game.keeper
     yield "turn-first", me
-    after("play 0 other", "play 0 card-a", *(f"end_turn {seat}" for seat in range(players)))
+    game.go_round()
     yield "turn-mine", me
     yield "turn-waiting", neighbour
     yield "turn-keeper", keeper
-    yield "turn-watcher", watcher
-    after("reverse", "rearrange 0 3", "play 0 card-b")
-    yield "turn-crowded", me
-    after("rewind 3", "play 0 dagon")
-    yield "turn-follow-up", me
-    yield "turn-follow-up-waiting", neighbour
-    after("play 0 other Fog", "undo")
-    yield "turn-taken-back", me
-    after("redo")
-    for name, address in SHEETS.items():
-        yield f"sheet-{name}", me.open(f"{home}/do/{address}")
-    me.open(home).tap("Notes").tap("Note the top cards").tap("An ordinary card", "#top-picker")
-    me.tap("Cthulhu", "#top-picker").tap("Mark the cards in my hand").tap("Elder Sign", "#hand-picker")
-    yield "sheet-notes", me
-    me.open(home)
-    yield "refusal", neighbour.tap("I drew and ended my turn")
-    neighbour.tap("Close")
-    after("end_turn 0 stargate")
-    yield "event", me
-    after("draw 1 cthulhu")
+    game.log({"type": "end_turn", "seat": 0, "event": True})
+    yield "event-unnamed", me
+    yield "event-waiting", neighbour
+    game.log({"type": "everyone", "does": "draw"}, "draw 0")
+    yield "event-round", me
+    game.log("draw 1 cthulhu")
     yield "cthulhu-mine", neighbour
     yield "cthulhu-waiting", me
     yield "cthulhu-keeper", keeper
-    after(*(f"pass {seat} {(seat + 1) % players}" for seat in range(1, players)), "play 1 card-a")
+    game.log(*(f"pass {seat} {(seat + 1) % len(names)}" for seat in game.seats[1:]))
     yield "cthulhu-last-pass", me
-    after("undo", "undo")
-    yield "cthulhu-taken-back", keeper
-    after("redo", "redo")
-    yield "sheet-why", me.tap("Why?")
-    yield "display-cthulhu", watcher.open(f"{home}/display")
-    me.open(home)
-    after("counter 0", "resolve", "draw 1", "draw 1", "draw 1", "end_turn 1 other-event")
-    yield "event-unnamed", neighbour
-    yield "sheet-name-event", neighbour.tap("Name it…")
-    neighbour.open(home)
-    after("resolve")
-    yield "discard-mine", neighbour
-    for page in PAGES:
-        yield page.replace("/", "-"), me.open(f"{home}/{page}")
-    me.fill("Or paste the list", json.dumps(PRACTICE_DECK)).tap("Preview")
-    yield "deck-preview", me
-    yield "deck-card", me.open(f"{home}/deck/card?id=dagon")
-    me.open(home)
-    yield "display", watcher
-    yield "claiming", watcher.open(f"{home}/seat").tap(NAMES[0])
-    expect(me.page.locator("#claim")).to_be_visible()
-    yield "claim", me
-    me.tap("Refuse")
-    after("discard 1 other", "end_turn 2 cthulhu", "lose 2")
-
-
-def _afterwards(me, home):
+    game.log("counter 0", "finish_round", "resolve", {"type": "repair", "deck": 9})
+    yield "turn-risky", neighbour
+    game.log("end_turn 1 cthulhu", "lose 1")
     yield "over", me
-    yield "deck-learn", me.tap("Add the cards you named to your deck…")
-    yield "recap", me.open(home).tap("Recap")
+
+
+def every_card(server, new_phone, names):
+    game = Game(server, new_phone, names, logging="all")
+    me, neighbour = game.me, game.neighbour
+    game.log("play 0 other", "play 0 card-a")
+    game.go_round()
+    yield "turn-cards", me
+    yield "turn-cards-waiting", neighbour
+    game.log("reverse", "rearrange 0 3", "play 0 card-b")
+    yield "turn-crowded", me
+    game.log("rewind 3", "play 0 dagon")
+    yield "turn-follow-up", me
+    game.log("play 0 other Fog", "undo")
+    yield "turn-taken-back", me
+    game.log("redo", "end_turn 0 stargate")
+    yield "event-named", me
+    game.log("draw 1 cthulhu")
+    yield "cthulhu-cards", neighbour
+    game.log("counter 1", "resolve", "draw 1", "draw 1", "end_turn 1")
+    yield "discard-mine", neighbour
+
+
+def piles(server, new_phone, names):
+    game = Game(server, new_phone, names, logging="draws")
+    me = game.me
+    yield "piles-untouched", me.open(f"{game.home}/piles")
+    game.log("play 0 dagon", "end_turn 0 stargate", "resolve", "end_turn 1 cthulhu", "pass 1 2", "counter 2")
+    game.log({"type": "define", "entry": FOG}, "play 2 fog")
+    game.log({"type": "end_turn", "seat": 2, "event": True}, "resolve")
+    yield "piles", me.open(f"{game.home}/piles")
+    me.tap(me.page.locator("#count-pile"))
+    for card in ("dagon", "other", "elder-sign", "counterspell", "other"):
+        me.tap(me.page.locator(f"[data-add={card}]"))
+    yield "piles-counting", me
+    yield "menu", me.open(f"{game.home}/menu")
+
+
+def in_the_middle(server, new_phone, names):
+    game = Game(server, new_phone, names, logging="draws")
+    phone = game.keeper.open(f"{game.home}/menu")
+    phone.page.locator("[data-preference=middle]").check()
+    yield "menu-middle", phone
+    phone.open(game.home)
+    for seat in game.seats:
+        yield f"turn-middle-{seat}", phone
+        game.log(f"end_turn {seat}")
+    game.log("end_turn 0", "end_turn 1 cthulhu")
+    yield "cthulhu-middle", phone
+    yield "sheet-middle", phone.tap("Why?")
+
+
+def television(server, new_phone, names):
+    screen = new_phone(is_mobile=False, has_touch=False)
+    table = server.table({"deck": PRACTICE_DECK, "rules": {"logging": "draws"}, "players": names})
+    table.log("play 0 dagon", "end_turn 0 stargate", "resolve")
+    yield "display", screen.open(f"/t/{table.code}/display")
+    table = server.table({"deck": THIRTY_KINDS, "rules": {"logging": "all"}, "players": names})
+    table.log(
+        *(f"play {seat} action-{seat * 3}" for seat in range(len(names))), "end_turn 0 event-1", "resolve"
+    )
+    yield "display-crowded", screen.open(f"/t/{table.code}/display")
+    screen.reaches(table.log("draw 2 event-2", "draw 1 cthulhu")["version"])
+    yield "display-cthulhu", screen
+
+
+def sheets(server, new_phone, names):
+    """Follows the links to sheets, so that a new one is checked without being listed here."""
+    game = Game(server, new_phone, names, logging="all")
+    game.log("play 0 other Fog", "play 0 dagon", "end_turn 0 stargate", "resolve")
+    game.log(*(f"end_turn {seat}" for seat in game.seats[1:]))
+    seen = set()
+    for moves in ((), ({"type": "end_turn", "seat": 0, "event": True},), ("draw 0 cthulhu",)):
+        if moves:
+            game.log(*moves)
+        waiting = [*_links_to_sheets(game.me.open(game.home)), *_links_to_sheets(game.neighbour)]
+        waiting += [f"{game.home}/do/counts", f"{game.home}/notes"]
+        for address in waiting:
+            kind = re.sub(r"=[^&]*|#.*", "", address.removeprefix(game.home).removeprefix("/do")[1:])
+            if kind not in seen:
+                seen.add(kind)
+                yield "sheet-" + re.sub(r"\W", "-", kind), game.me.open(address)
+                waiting += _links_to_sheets(game.me)
+
+
+def _links_to_sheets(phone):
+    links = phone.page.locator("a[href*='/do/']:not([inert] *):visible")
+    return links.evaluate_all("links => links.map(link => link.getAttribute('href'))")
+
+
+def before_a_game(server, new_phone, names):
+    host, guest = new_phone(), new_phone()
+    yield "front", host.open("/")
+    yield "box", host.open("/new")
+    yield "players-none", setting_up.count_the_box(host)
+    home = f"/t/{host.code}"
+    setting_up.add_players(host, names[1:])
+    yield "joining", guest.open(home)
+    yield "players", setting_up.sit_down(host, names[0])
+    yield "players-seat-chosen", host.tap(setting_up.seat(host, names[2]))
+    yield "players-guest", setting_up.take_seat(guest, names[1])
+    yield "deal", host.open(f"{home}/deal")
+    yield "deal-rules", host.tap(host.page.locator("#rules summary"))
+    yield "display-lobby", guest.open(f"{home}/display")
+    yield "front-with-a-table", host.open("/")
+    yield "no-table", guest.open("/t/NOSUCHCODE")
+    yield "problem", guest.open("/nothing")
+
+
+def seats_and_settings(server, new_phone, names):
+    game, stranger = Game(server, new_phone, names, logging="draws"), new_phone()
+    yield "joining-a-game", stranger.open(game.home)
+    for page in ("share", "card", "settings", "seat"):
+        yield page, game.keeper.open(f"{game.home}/{page}")
+    stranger.open(f"{game.home}/seat")
+    yield "asking-for-a-seat", stranger.tap(stranger.page.locator("#ask-for-seat button").first)
+    expect(game.neighbour.page.locator("#claim")).to_be_visible()
+    yield "asked-for-a-seat", game.neighbour
+
+
+def refereeing(server, new_phone, names):
+    phone = new_phone()
+    yield "rules", phone.open("/rules")
+    yield "referee", phone.open("/referee")
+    for topic in phone.page.locator("#topics a").evaluate_all("links => links.map(link => link.id)"):
+        phone.open("/referee").tap(phone.page.locator(f"#{topic}"))
+        while (unanswered := phone.page.locator(".answers:not(:has([aria-current])) a")).count():
+            phone.tap(unanswered.last)
+        yield f"referee-{topic}", phone
+
+
+def deck_editing(server, new_phone, names):
+    table = practice_table(server)
+    phone, home = new_phone().act_for(table), f"/t/{table.code}"
+    for page in ("deck", "deck/add", "deck/card?id=dagon", "deck/import"):
+        yield re.sub(r"\W", "-", page), phone.open(f"{home}/{page}")
+    phone.page.locator("#pasted").fill("2 Cthulhu\n6 Counterspell\n8 Elder Sign\n20 Dagon\n9 Fog\n3 Eclipse")
+    yield "deck-preview", phone.tap(phone.page.locator("#pasting button"))
+
+
+def looking_back(server, new_phone, names):
+    game = Game(server, new_phone, names, logging="all")
+    me, home = game.me, game.home
+    game.log(
+        "play 0 other Fog", "end_turn 0 stargate", "resolve", "end_turn 1 cthulhu", "pass 1 2", "counter 2"
+    )
+    game.log("play 2 dagon", "draw 0", "end_turn 2", "undo")
+    yield "log", me.open(f"{home}/log")
+    me.open(home)
+    game.log("end_turn 2 cthulhu", "pass 2 0", "pass 0 1", "lose 1")
+    yield "recap", me.open(f"{home}/games/1")
     yield "steps", me.open(f"{home}/games/1/steps?step=9")
     yield "games", me.open(f"{home}/games")
-    yield "lobby-between-games", me.open(f"{home}/lobby")
+    yield "players-between-games", me.open(f"{home}/lobby")
+    record = {"deck": PRACTICE_DECK, "players": ["North", "East", "South"], "moves": [{"type": "abandon"}]}
+    page = game.keeper.open(f"{home}/games").page
+    page.locator("details:has([name=record]) > summary").click()
+    upload = {"name": "game.json", "mimeType": "application/json", "buffer": json.dumps(record).encode()}
+    page.locator("[name=record]").set_input_files(upload)
+    yield "import-question", game.keeper.tap(page.locator("form:has([name=record]) button").first)
+
+
+WALKS = (
+    before_a_game,
+    just_draws,
+    every_card,
+    sheets,
+    piles,
+    in_the_middle,
+    seats_and_settings,
+    refereeing,
+    deck_editing,
+    looking_back,
+)

@@ -5,17 +5,17 @@ import io
 import tempfile
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from tests.browser.phones import Phone, chromium
-from tests.browser.screens import every_screen
+from tests.browser.screens import NAMES, WALKS, just_draws, looking_back, piles
 from tests.serving import ROOT, Server
 
-IN_README = ("turn-follow-up", "cthulhu-mine", "piles", "recap")
-GAP = 24
+IN_README = ("turn-mine", "cthulhu-mine", "piles", "recap")
+GAP, CORNER = 24, 32
 
 
-def take(language, players):
+def take(walks, language, players):
     with (
         tempfile.TemporaryDirectory() as folder,
         Server(Path(folder) / "games.sqlite3") as server,
@@ -25,15 +25,24 @@ def take(language, players):
         def new_phone():
             return Phone(browser, server.port, language, reduced_motion="reduce", device_scale_factor=1.5)
 
-        return {name: phone.page.screenshot() for name, phone in every_screen(server, new_phone, players)}
+        taken = {}
+        for walk in walks:
+            taken |= {
+                name: phone.page.screenshot() for name, phone in walk(server, new_phone, NAMES[:players])
+            }
+            for context in browser.contexts:
+                context.close()
+        return taken
 
 
 def side_by_side(screenshots):
     images = [Image.open(io.BytesIO(screenshot)) for screenshot in screenshots]
     width, height = images[0].size
+    rounded = Image.new("L", (width, height))
+    ImageDraw.Draw(rounded).rounded_rectangle((0, 0, width, height), CORNER, fill=255)
     strip = Image.new("RGBA", (len(images) * (width + GAP) - GAP, height))
     for place, image in enumerate(images):
-        strip.paste(image, (place * (width + GAP), 0))
+        strip.paste(image, (place * (width + GAP), 0), rounded)
     return strip
 
 
@@ -44,10 +53,10 @@ def main():
     )
     if chosen := parser.parse_args().all:
         (ROOT / "screenshots").mkdir(exist_ok=True)
-        for name, screenshot in take(chosen[0], int(chosen[1])).items():
+        for name, screenshot in take(WALKS, chosen[0], int(chosen[1])).items():
             (ROOT / "screenshots" / f"{'-'.join(chosen)}-{name}.png").write_bytes(screenshot)
     else:
-        taken = take("en", 4)
+        taken = take((just_draws, piles, looking_back), "en", 4)
         side_by_side(taken[name] for name in IN_README).save(ROOT / "docs" / "screens.webp", quality=88)
 
 

@@ -1,71 +1,115 @@
+"""Every screen, on every size of phone, and for people who cannot rely on sight, touch or motion."""
+
+from pathlib import Path
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from tests.browser.screens import every_screen
+from companion.languages import LANGUAGES
+from tests.browser.screens import LONG_NAMES, NAMES, WALKS, television
 
+pytestmark = pytest.mark.slow
+
+LAYOUT_FAULTS = Path(__file__).with_name("layout_faults.js").read_text(encoding="utf-8")
 WCAG = {
     "runOnly": {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]},
     "resultTypes": ["violations"],
 }
-ON_ONE_SCREEN = ("turn", "cthulhu", "event", "discard", "over")
-LAYOUT_FAULTS = """width => {
-  const faults = [], name = element => `${element.tagName} ${element.id} ${element.innerText}`.slice(0, 60);
-  if (document.documentElement.scrollWidth > width) faults.push("the page is too wide");
-  for (const element of document.querySelectorAll("#app :is(a, button, input, select, summary, h1, h2, p, td)")) {
-    if (!element.checkVisibility() || element.closest("[inert]")) continue;
-    const box = (element.closest("label") ?? element).getBoundingClientRect();
-    if (box.left < -0.5 || box.right > width + 0.5) faults.push(`off the screen: ${name(element)}`);
-    if (!element.matches("a, button, input, select, summary")) continue;
-    if (Math.min(box.width, box.height) < 43.9) faults.push(`too small: ${name(element)}`);
-    if (element.matches("a, button") && element.scrollHeight > element.clientHeight + 2) faults.push(`cut off: ${name(element)}`);
-  }
-  return faults;
-}"""  # noqa: E501
+SMALL_PHONE = (375, 553)
+NEVER_SCROLL = ("turn", "cthulhu", "event", "discard", "over")
 
 
-def check_every_screen(server, new_phone, language, players, size, check, font_size=16):
-    def phone():
-        made = new_phone(language, viewport={"width": size[0], "height": size[1]}, reduced_motion="reduce")
-        made.context.new_cdp_session(made.page).send(
-            "Page.setFontSizes", {"fontSizes": {"standard": font_size}}
-        )
-        return made
-
-    faults = []
-    for name, shown in every_screen(server, phone, players):
-        assert shown.page.evaluate("getComputedStyle(document.body).fontSize") == f"{font_size}px"
-        found = shown.page.evaluate(LAYOUT_FAULTS, size[0]) + check(name, shown.page)
-        faults += [f"{name}: {fault}" for fault in found]
-    assert not faults, "\n".join(faults)
+def layout_faults(page, size, *, one_screen=False, font_size=16):
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    session = page.context.new_cdp_session(page)
+    session.send("Page.setFontSizes", {"fontSizes": {"standard": font_size}})
+    page.evaluate("() => document.fonts.ready.then(() => new Promise(requestAnimationFrame))")
+    assert page.evaluate("getComputedStyle(document.body).fontSize") == f"{font_size}px"
+    demands = {"width": size[0], "isOneScreen": one_screen, "mayBreakWords": font_size > 16}
+    found = page.evaluate(LAYOUT_FAULTS, demands)
+    session.detach()
+    return [f"at {size[0]} × {size[1]}, text {font_size}: {fault}" for fault in found]
 
 
-def violations(name, page):
+def axe_faults(page):
     found = Axe().run(page, options=WCAG).response["violations"]
     return [f"{rule['id']} {node['target']}" for rule in found for node in rule["nodes"]]
 
 
-def scrolling(name, page):
-    surplus = page.evaluate("""Math.max(...[...document.querySelectorAll("html, .scene")].map(
-        box => box.scrollHeight - box.clientHeight))""")
-    return [f"scrolls by {surplus} px"] if name.startswith(ON_ONE_SCREEN) and surplus > 0 else []
+def moving_parts(page):
+    return page.evaluate("""() => [...document.querySelectorAll("body *")].filter(element => {
+      const { animationName, transitionDuration } = getComputedStyle(element);
+      return animationName !== "none" || transitionDuration !== "0s";
+    }).map(element => `moves: ${element.outerHTML.slice(0, 60)}`)""")
 
 
-def nothing_more(name, page):
-    return []
+def keyboard_faults(page):
+    """Tab must reach every control, and show where it is. Of radio buttons it reaches one in each group."""
+    controls = page.evaluate("""() => {
+      window.unreached = new Set([...document.querySelectorAll("#app :is(a, button, input, select, textarea, summary)")]
+        .filter(each => each.checkVisibility({ visibilityProperty: true }) && !each.matches("[inert] *, :disabled, [type=radio]")));
+      document.addEventListener("keyup", () => {
+        const focused = document.activeElement, around = focused.closest("label") ?? focused;
+        if ([focused, around].some(each => getComputedStyle(each).outlineStyle !== "none")) unreached.delete(focused);
+      });
+      return unreached.size;
+    }""")  # noqa: E501
+    for _ in range(2 * controls + 8):
+        page.keyboard.press("Tab")
+        if not page.evaluate("unreached.size"):
+            break
+    return page.evaluate("[...unreached].map(each => `no visible focus: ${each.outerHTML.slice(0, 90)}`)")
 
 
-@pytest.mark.parametrize("language", ["de", "fr"])
-def test_six_players_fit_a_small_phone_without_scrolling(server, new_phone, language):
-    check_every_screen(server, new_phone, language, 6, (375, 667), scrolling)
+@pytest.fixture
+def check(server, new_phone):
+    def check(walk, language, names, faults_of):
+        def phone(**options):
+            return new_phone(language, reduced_motion="reduce", **options)
+
+        faults = [
+            f"{name}: {fault}"
+            for name, shown in walk(server, phone, names)
+            for fault in faults_of(shown.page, name.startswith(NEVER_SCROLL))
+        ]
+        assert not faults, "\n".join(faults)
+
+    return check
 
 
-def test_every_screen_passes_axe_at_320_pixels(server, new_phone):
-    check_every_screen(server, new_phone, "fr", 3, (320, 568), violations)
+@pytest.mark.parametrize("walk", WALKS)
+@pytest.mark.parametrize("language", sorted(LANGUAGES.keys() - {"en"}))
+def test_six_long_names_fit_small_narrow_and_turned_phones_and_large_text(check, language, walk):
+    def faults(page, never_scrolls):
+        return [
+            *layout_faults(page, (375, 667), font_size=32),
+            *layout_faults(page, (320, 568)),
+            *layout_faults(page, (667, 375), one_screen=never_scrolls),
+            *layout_faults(page, SMALL_PHONE, one_screen=never_scrolls),
+        ]
+
+    check(walk, language, LONG_NAMES, faults)
 
 
-def test_every_screen_is_usable_in_landscape(server, new_phone):
-    check_every_screen(server, new_phone, "en", 6, (667, 375), nothing_more)
+@pytest.mark.parametrize("walk", WALKS)
+def test_every_screen_passes_axe_and_works_by_keyboard_and_without_motion(check, walk):
+    def faults(page, never_scrolls):
+        fit = layout_faults(page, SMALL_PHONE, one_screen=never_scrolls)
+        return [*fit, *axe_faults(page), *moving_parts(page), *keyboard_faults(page)]
+
+    check(walk, "en", NAMES[:4], faults)
 
 
-def test_every_screen_is_usable_with_text_twice_as_large(server, new_phone):
-    check_every_screen(server, new_phone, "de", 6, (375, 667), nothing_more, font_size=32)
+@pytest.mark.parametrize("language", sorted(LANGUAGES))
+def test_a_television_shows_thirty_kinds_of_card_without_scrolling(check, language):
+    def faults(page, _):
+        sizes = ((960, 540), (1024, 768), (1280, 720), (1920, 1080))
+        found = [fault for size in sizes for fault in layout_faults(page, size, one_screen=True)]
+        assert page.locator(".tally").count() in (8, 30)
+        smallest = page.locator(".tally, #last, #headline").evaluate_all(
+            "lines => Math.min(...lines.map(line => parseFloat(getComputedStyle(line).fontSize)))"
+        )
+        assert smallest >= 1080 / 30
+        return found + axe_faults(page)
+
+    check(television, language, LONG_NAMES, faults)

@@ -151,7 +151,7 @@ def test_any_seated_phone_gives_a_seat_back_but_only_the_old_browser_its_notes(t
 
 @pytest.mark.parametrize("moves", [[], ["abandon"]], ids=["running", "over"])
 def test_a_home_screen_icon_opens_its_table_and_regains_the_seat_from_the_same_phones_browser(table, moves):
-    """On an iPhone the icon has cookies of its own. Without a `start_url` it opens the page it was made at."""
+    """An iPhone gives the icon its own cookies. Without a `start_url` it opens the page it was made at."""
     table.creator.log(*moves)
     safari, icon = table.phones[1], table.visitor()
     manifest = safari.request("GET", safari.open().find("link", rel="manifest")[0].attrs["href"])

@@ -120,6 +120,16 @@ def play(game: Game, move: Move) -> Game:
     return advanced(game, move, referee.apply(game.state, move))
 
 
+def tried(game: Game, moves: Sequence[Move]) -> Game | Refusal:
+    """The game after all of these moves, or why it cannot take them."""
+    try:
+        for move in moves:
+            game = play(game, move)
+    except Refusal as refusal:
+        return refusal
+    return game
+
+
 def advanced(game: Game, move: Move, state: State) -> Game:
     """The game after a move whose result is already known."""
     head = _step_after(game.head, Line(move, state, game.version + 1), undo_to=game.head)

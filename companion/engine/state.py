@@ -119,6 +119,12 @@ class State(Struct, frozen=True):
         return self.active
 
     @property
+    def is_last_pass(self) -> bool:
+        """One more Elder Sign, and everyone has fended this Cthulhu off (R7)."""
+        awake = self.interrupt
+        return isinstance(awake, Awakening) and set(self.seats_in) <= {*awake.passed, awake.facing}
+
+    @property
     def seats_in(self) -> tuple[int, ...]:
         return tuple(seat for seat in range(len(self.hands)) if seat not in self.out)
 
@@ -147,6 +153,10 @@ class State(Struct, frozen=True):
         seats = len(self.hands)
         following = ((seat + step * self.direction) % seats for step in range(1, seats + 1))
         return next(other for other in following if other not in self.out)
+
+    def seats_from(self, seat: int) -> list[int]:
+        """Those that are in, clockwise from that seat."""
+        return sorted(self.seats_in, key=lambda other: (other - seat) % len(self.hands))
 
     def name(self, seat: int) -> str:
         return self.setup.players[seat]

@@ -99,7 +99,7 @@ def _move_field(move_type: str, name: str, value: object) -> Any:
         case "copies":
             entries = as_list(list(as_object(value, name).items()), name, MAX_KINDS)
             return {as_text(card, name, MAX_NAME): as_integer(copies, name) for card, copies in entries}
-        case "bottom" | "event":
+        case "bottom" | "event" | "earlier":
             return as_flag(value, name)
         case "does":
             return as_choice(value, name, ("draw", "discard"))

@@ -49,7 +49,14 @@ OBJECTS: dict[type, dict[str, str]] = {
     OpenEvent: {"drawer": "drawer", "face": "face"},
     Outcome: {"reason": "reason", "loser": "loser", "winner": "winner"},
     Round: {"does": "does", "waiting": "waiting", "depth": "depth"},
-    Note: {"version": "version", "after": "after", "hand": "hand", "top": "top", "since": "since"},
+    Note: {
+        "version": "version",
+        "after": "after",
+        "hand": "hand",
+        "top": "top",
+        "since": "since",
+        "unsure": "unsure",
+    },
 }
 INTERRUPTS = {"Awakening": Awakening, "OpenEvent": OpenEvent}
 # A fact is a list: its name, then these attributes. A new one goes at the end, with a default.

@@ -1,13 +1,13 @@
 """Reading and writing games, their moves and their notes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any
 
 import msgspec
 
-from companion.engine.game import Game, Line, Step, advanced, amended, game_from, step_before, travelled
+from companion.engine.game import Game, Line, advanced, amended, game_from, step_before, travelled
 from companion.engine.moves import HISTORY_MOVES, Move
 from companion.engine.private.notes import Note
 from companion.engine.refusal import Refusal
@@ -18,6 +18,7 @@ from companion.store.sizes import bytes_added, bytes_of
 
 # A game with more takes long enough to open that other tables would notice.
 MOVES_OPENED_IN_PASSING = 300
+LATE_TAPS_KEPT = 50
 
 
 @dataclass
@@ -31,6 +32,8 @@ class StoredGame:
     """By seat and phone, so that whoever takes a seat over starts without any."""
     size: int = 0
     """Roughly the bytes of memory that it takes."""
+    late_taps: dict[str, Move] = field(default_factory=dict)
+    """By key, what late taps meant that were logged already or went into an earlier line. Not stored."""
 
     @property
     def stamp(self) -> str:
@@ -39,11 +42,11 @@ class StoredGame:
     def stamp_at(self, version: int) -> str:
         return self.entries[version - 1].stamp if version else self.heading.stamp
 
-    def logged_together(self, steps: Iterator[Step]) -> int:
-        """How many of these steps, from the first on, came in one request."""
-        keys = (self.entries[step.version - 1].key for step in steps if step.version)
-        first = next(keys, None)
-        return 1 + sum(1 for _ in takewhile(lambda key: key is not None and key == first, keys))
+    def version_of(self, stamp: str) -> int | None:
+        return next((v for v in range(len(self.entries), -1, -1) if self.stamp_at(v) == stamp), None)
+
+    def note_late_tap(self, key: str, meant: Move) -> None:
+        self.late_taps = dict([*self.late_taps.items(), (key, meant)][-LATE_TAPS_KEPT:])
 
     def append(self, entry: Entry, game: Game, stored_length: int) -> None:
         self.size += bytes_added(self.game, game, stored_length)

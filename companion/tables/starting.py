@@ -8,6 +8,7 @@ from companion.engine.game import new_game
 from companion.engine.refusal import Refusal
 from companion.engine.setup import Rules, Setup, deal
 from companion.tables.games import add_game
+from companion.tables.learning import with_lessons_of_last_game
 from companion.tables.seat_list import with_enough_seats
 from companion.tables.service import LiveTable, Tables
 
@@ -40,6 +41,7 @@ def start_game(
         live.require_member(phone)
         if live.playing:
             return
+        tables.save(live, with_lessons_of_last_game(live.table, live.current))
         if made_up_names:
             tables.save(live, with_enough_seats(live.table, made_up_names))
         table, players = live.table, tuple(seat.name for seat in live.table.seats)

@@ -1,34 +1,60 @@
-"""The buttons on offer. The engine judges each one, so no rule is written here."""
+"""Buttons, and the groups that they stand in. The engine judges each one, so no rule is written here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import msgspec
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from companion.engine import referee
-from companion.engine.cards import Card, Effect, Face
-from companion.engine.game import Game
-from companion.engine.moves import Move, MoveType
+from companion.engine.cards import Card, Deck, Face
+from companion.engine.moves import Move
+from companion.engine.recovery import COUNT_REFUSALS
 from companion.engine.refusal import Refusal
 from companion.engine.state import State
-from companion.formats.known_cards import known_card
-from companion.views.language import _, face_name
-
-# These say that the app's counts forbid a move. The table may know better, so the button stays.
-DRIFT_CODES = ("none_left", "empty_hand", "last_card")
-ONE_TAP_CARDS = 4
-ONE_TAP_STARS = 2
+from companion.views.cards import card_icon
+from companion.views.language import _, card_name
 
 _UNSAFE_IN_ATTRIBUTE = str.maketrans({c: f"\\u{ord(c):04x}" for c in "'&<>"})
 
 
 class Button(NamedTuple):
+    """It logs `moves`, or opens a `sheet`, or writes a private `note`."""
+
     label: str
-    value: Markup
-    doubtful: bool = False
-    """By what the app knows this cannot be. It can be tapped all the same."""
+    style: str = ""
+    icon: str = ""
     hint: str = ""
+    corner: str = ""
+    seat: int | None = None
+    """The seat whose colour and initial it bears."""
+    moves: tuple[Move, ...] = ()
+    sheet: str = ""
+    query: tuple[tuple[str, str | int], ...] = ()
+    note: str | None = None
+
+    def logging(self, *moves: Move) -> "Button":
+        return self._replace(moves=moves)
+
+    def opening(self, sheet: str, **query: str | int) -> "Button":
+        return self._replace(sheet=sheet, query=tuple((k.rstrip("_"), v) for k, v in query.items()))
+
+    def doubtful(self) -> "Button":
+        """By what the app knows this cannot be. It can be tapped all the same."""
+        return self._replace(style=f"{self.style} doubtful")
+
+    def seatless(self) -> "Button":
+        """Its form supplies the seat, so it need not be sent again when the turn moves on."""
+        return self._replace(moves=tuple(replace(move, seat=None) for move in self.moves))
+
+
+class Group(NamedTuple):
+    layout: str
+    buttons: Sequence[Button]
+    title: str = ""
+    own_title: str = ""
+    """For the player whom the table waits for, if they read another."""
 
 
 def value_of(*moves: Move | Face | dict[str, object]) -> Markup:
@@ -37,77 +63,51 @@ def value_of(*moves: Move | Face | dict[str, object]) -> Markup:
     return Markup(text.translate(_UNSAFE_IN_ATTRIBUTE))
 
 
-def offered(state: State, label: str, move: Move, *, hint: str = "", seatless: bool = False) -> list[Button]:
-    """The button, or nothing if the rules forbid the move.
-
-    A seatless button leaves the seat to its form, and so need not be sent again when the turn moves on.
-    """
-    doubtful = False
+def offered(state: State, button: Button, *moves: Move) -> list[Button]:
+    """The button, or nothing if the rules forbid its moves. Counts can be wrong, so they forbid nothing."""
+    button = button.logging(*moves)
     try:
-        referee.apply(state, move)
+        for move in moves:
+            state = referee.apply(state, move)
     except Refusal as refusal:
-        if refusal.code not in DRIFT_CODES:
-            return []
-        doubtful = True
-    return [
-        Button(
-            label, value_of(msgspec.structs.replace(move, seat=None) if seatless else move), doubtful, hint
-        )
+        return [button.doubtful()] if refusal.code in COUNT_REFUSALS else []
+    return [button]
+
+
+def seat_button(state: State, seat: int) -> Button:
+    return Button(state.name(seat), seat=seat)
+
+
+def card_button(state: State, card: Card) -> Button:
+    label = card_name(card) + (" ★" if card.star and not card.catch_all else "")
+    shows_left = card.counted and not card.catch_all and state.pile_is_whole and card.is_hand_card
+    style = "card event" if card.kind == "event" else "card"
+    return Button(label, style, card_icon(card), corner=str(state.remaining[card.id]) if shows_left else "")
+
+
+def drawn_cards(state: State, draw: Move) -> list[tuple[Button, Move]]:
+    """The three things that a draw can be."""
+    deck = state.setup.deck
+    found = [
+        (Button(_("Safe card"), "primary", "check"), draw),
+        (Button(card_name(deck.cthulhu), "danger", "skull"), replace(draw, card=deck.cthulhu.id)),
     ]
+    if len(deck.events) == 1 and not deck.events[0].catch_all:
+        found.insert(0, (Button(_("Event"), "event", "zap"), replace(draw, card=deck.events[0].id)))
+    elif deck.events:
+        found.insert(0, (Button(_("Event"), "event", "zap"), replace(draw, event=True)))
+    return found
 
 
-def plain_effects(state: State) -> dict[Effect, list[Button]]:
-    """The effects that need no further choice."""
-    return {
-        "skip": offered(state, _("The turn ends without a draw"), Move("skip", state.active)),
-        "shuffle": offered(state, _("The deck was shuffled"), Move("shuffle")),
-        "reverse": offered(state, _("The direction changed"), Move("reverse")),
-    }
+def in_the_game(state: State, cards: Iterable[Card]) -> list[Card]:
+    return [card for card in cards if card.copies or state.copies[card.id] or not card.counted]
 
 
-def faces(game: Game, cards: Iterable[Card]) -> list[Face]:
-    """The commonest cards of this game first, then those named during it, in the order of naming."""
-    by_copies = sorted(cards, key=lambda card: -card.copies)
-    in_game = [card.id for card in by_copies if card.copies or game.state.copies[card.id]]
-    return [*map(Face, in_game), *(face for face in game.named if face.card in in_game)]
+def most_played(state: State, dealt: Deck, plays: dict[str, int]) -> list[Card]:
+    """The action cards, in an order that holds for the whole game: cards named since the deal come last."""
 
+    def rank(card: Card) -> tuple[bool, int, int]:
+        at_the_deal = dealt.by_id.get(card.id)
+        return (False, -plays.get(card.id, 0), -at_the_deal.copies) if at_the_deal else (True, 0, 0)
 
-def action_faces(game: Game) -> list[Face]:
-    return faces(game, game.setup.deck.of_kind("action"))
-
-
-def hand_faces(game: Game) -> list[Face]:
-    deck = game.setup.deck
-    return [*action_faces(game), Face(deck.elder_sign.id), Face(deck.counterspell.id)]
-
-
-def event_faces(game: Game) -> list[Face]:
-    """Those that can still be drawn, or all of them if the count says that none can."""
-    every = faces(game, game.setup.deck.events)
-    return [face for face in every if game.state.remaining[face.card]] or every
-
-
-def face_label(game: Game, face: Face) -> str:
-    card = game.setup.deck.by_id[face.card]
-    return face_name(game.setup.deck, face) + (" ★" if card.star and not card.catch_all else "")
-
-
-def card_buttons(
-    game: Game, move_type: MoveType, seat: int, shown: Iterable[Face], *, seatless: bool = False
-) -> list[Button]:
-    return [
-        button
-        for face in shown
-        for button in offered(
-            game.state,
-            face_label(game, face),
-            Move(move_type, seat, face.card, face.label),
-            seatless=seatless,
-        )
-    ]
-
-
-def usual_effect(game: Game, face: Face) -> Effect | None:
-    card = game.setup.deck.by_id[face.card]
-    known = known_card(face.label) if face.label else None
-    return known.effect if known else card.effect
+    return sorted(in_the_game(state, state.setup.deck.of_kind("action")), key=rank)

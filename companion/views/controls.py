@@ -1,275 +1,242 @@
-"""The table screen of a game. It is the same for every phone of one language: the stylesheet picks "you"."""
+"""What can be tapped under the drawn table. Like that, it is the same for every phone of one language."""
 
-from functools import cached_property
-from typing import NamedTuple
+from msgspec.structs import replace
 
-from companion.engine.cards import Effect, Face, catch_all_among
-from companion.engine.moves import Move, MoveType
+from companion.engine.cards import Effect
+from companion.engine.effects import FOLLOW_UPS, in_one_tap, latest_cause
+from companion.engine.moves import Move
+from companion.engine.odds.chances import defence_estimates, shields
 from companion.engine.setup import HAND_LIMIT
 from companion.engine.state import Awakening, OpenEvent
-from companion.engine.view import view_of
-from companion.tables.learning import Lessons, lessons_of
+from companion.store.queries import StoredGame
+from companion.tables.box_lessons import lessons_of
+from companion.tables.learning import taught
 from companion.tables.service import LiveTable
-from companion.views import buttons
-from companion.views.buttons import ONE_TAP_CARDS, ONE_TAP_STARS, Button, offered, value_of
+from companion.tables.undo import redo_move, undo_move
+from companion.views.board import Part
+from companion.views.buttons import Button, Group, card_button, in_the_game, most_played, offered, seat_button
 from companion.views.chances import defence_chance
-from companion.views.language import _, card_name, face_name, listed
-from companion.views.sentences import ending_in_words, told
+from companion.views.follow_ups import draw_buttons, follow_ups
+from companion.views.language import _, card_name
+from companion.views.sentences import told
 
-# Each is a macro of templates/partials/board.html, and gives the element with that id.
-PARTS = (
-    "fields",
-    "offer",
-    "last",
-    "undo",
-    "caption",
-    "cards",
-    "prompt",
-    "controls",
-    "aside",
-    "stand_in",
-)
+# A tall screen shows them all, and a small one the first row.
+QUICK_CARDS = 9
 
 
-class FollowUp(NamedTuple):
-    effect: Effect
+class Fields(Part, frozen=True):
+    stamp: str
     seat: int
-    card: str
 
 
-class SeatChip(NamedTuple):
-    home: str
-    number: int
-    name: str
-    cards: int
-    is_out: bool
-    has_passed: bool
-    has_known_defence: bool
+class Last(Part, frozen=True):
+    words: str
+    is_undone: bool
+
+
+class Undo(Part, frozen=True):
+    undo: Move | None
+    redo: Move | None
+    takes_back_the_start: bool
+
+
+class Area(Part, frozen=True):
+    id: str
+    groups: list[Group]
+    actor: int | None = None
+    """A phone that is waiting still sees what follows its own card."""
+
+
+class Ending(Part, frozen=True):
+    game_number: int | None = None
+    changed_line_up: str = ""
+    has_lessons: bool = False
 
 
 class Controls:
     def __init__(self, live: LiveTable) -> None:
-        stored = live.require_game()
-        self._game, self._state = stored.game, stored.game.state
-        self.view = view_of(stored.game)
-        self.phase, self.unaccounted = self.view.phase, self.view.unaccounted
-        self.home = f"/t/{live.table.code}"
-        self.stamp = stored.stamp
-        self.number = stored.heading.number
-        self.names = self._game.setup.players
-        self.seats_in = self._state.seats_in
-        self.shows_odds = not live.table.counts_only
-        self.waiting = self._state.waiting_on
-        self.waiting_name = self.names[self.waiting]
-        self.can_undo = self._game.head.previous is not None
-        self.is_untouched = not stored.entries
-        self._stored, self._table = stored, live.table
+        self._table, self._stored = live.table, live.require_game()
+        self._head = taught(live).head
+        self._state = state = self._head.state
+        self._seat, self._cause = state.waiting_on, latest_cause(self._head)
+        self.fields = Fields(self._stored.stamp, self._seat)
+        self.last = _last(self._stored)
+        self.undo = Undo(undo_move(self._stored), redo_move(self._stored), not self._stored.entries)
+        self.ending = self._ending() if state.outcome else Ending()
+        is_one_players = not (state.outcome or state.round)
+        self.round = Area("round", self._round())
+        self.offer = Area("offer", self._offer() if is_one_players else [], self._actor)
+        self.hand = Area("hand", self._hand() if is_one_players else [])
+        self.prompt = Area("prompt", self._prompt() if is_one_players else [])
+        self.actions = Area("actions", self._actions() if is_one_players else [])
 
     @property
-    def last(self) -> str:
-        return told(self._game.head)
+    def parts(self) -> tuple[Part, ...]:
+        areas = (self.round, self.offer, self.hand, self.prompt, self.actions)
+        return (self.fields, self.last, self.undo, *areas, self.ending)
 
     @property
-    def taken_back(self) -> str | None:
-        return next(map(told, self._game.redoable()), None)
+    def _actor(self) -> int | None:
+        if self._cause:
+            return self._cause.actor
+        move = self._head.move
+        return move.seat if move and move.type == "discard_unnamed" else None
 
-    @property
-    def undo(self) -> Move:
-        """A repair goes with the move that it let through: one tap logged both."""
-        count = self._stored.logged_together(self._game.undoable())
-        return Move("rewind", count=count) if count > 1 else Move("undo")
-
-    @property
-    def redo(self) -> Move:
-        count = self._stored.logged_together(self._game.redoable())
-        return Move("forward", count=count) if count > 1 else Move("redo")
-
-    @property
-    def ending(self) -> tuple[str, str]:
-        return ending_in_words(self._state)
-
-    @property
-    def lessons(self) -> Lessons:
-        return lessons_of(self._stored, self._table)
-
-    @property
-    def changed_line_up(self) -> str:
-        """Who sits for the rematch, if that differs from this game."""
+    def _ending(self) -> Ending:
         names = tuple(seat.name for seat in self._table.seats)
-        return "" if names == self.names else " · ".join(names)
+        line_up = "" if names == self._state.setup.players else " · ".join(names)
+        return Ending(self._stored.heading.number, line_up, bool(lessons_of(self._stored, self._table)))
 
-    @property
-    def too_many(self) -> int:
-        return self.view.hands[self.waiting] - HAND_LIMIT
-
-    @property
-    def left_over_limit(self) -> list[int]:
-        """After catching up, the seats that must have played or discarded something unlogged."""
-        move = self._game.head.move
-        caught_up = move is not None and move.type == "catch_up"
-        return [seat for seat in self.seats_in if caught_up and self.view.hands[seat] > HAND_LIMIT]
-
-    @cached_property
-    def seats(self) -> list[SeatChip]:
-        view, interrupt = self.view, self._state.interrupt
-        passed = interrupt.passed if isinstance(interrupt, Awakening) else ()
-        shows_defences = self.shows_odds and self.phase != "over"
-        return [
-            SeatChip(
-                self.home,
-                seat,
-                name,
-                view.hands[seat],
-                is_out=seat in view.out,
-                has_passed=seat in passed,
-                has_known_defence=shows_defences and view.odds.can_defend[seat] >= 1,
-            )
-            for seat, name in enumerate(self.names)
-        ]
-
-    @property
-    def how_it_woke(self) -> str:
-        awakening = self._state.interrupt
-        assert isinstance(awakening, Awakening)
-        drawer = self.names[awakening.drawer]
-        if awakening.passed:
-            passers = listed([self.names[seat] for seat in dict.fromkeys(awakening.passed)])
-            return _("{name} drew it. Passed on by {passers}.", name=drawer, passers=passers)
-        if awakening.facing != awakening.drawer:
-            return _("{name} drew it, and a green one attacks the next player.", name=drawer)
-        return _("{name} drew it.", name=drawer)
-
-    @property
-    def afterwards(self) -> str:
+    def _round(self) -> list[Group]:
         state = self._state
-        if len(state.interrupts) > 1:
-            if isinstance(earlier := state.interrupts[-2], Awakening):
-                return _("Afterwards {name} still faces Cthulhu.", name=self.names[earlier.facing])
-            return _("Afterwards the Event that {name} drew goes on.", name=self.names[earlier.drawer])
-        if state.turn_ending:
-            return _("Afterwards {name}’s turn is over.", name=self.names[state.active])
-        return _("Afterwards {name}’s turn goes on.", name=self.names[state.active])
-
-    @property
-    def _event(self) -> Face:
-        assert isinstance(self._state.interrupt, OpenEvent)
-        return self._state.interrupt.face
-
-    @property
-    def event_name(self) -> str:
-        return _("An Event") if self.event_is_unnamed else face_name(self._game.setup.deck, self._event)
-
-    @property
-    def event_is_unnamed(self) -> bool:
-        return self._game.setup.deck.by_id[self._event.card].catch_all and not self._event.label
-
-    @property
-    def event_reminder(self) -> str:
-        return self._game.setup.deck.by_id[self._event.card].text
-
-    @cached_property
-    def follow_up(self) -> FollowUp | None:
-        """What the card just played, or the open Event, usually does."""
-        move = self._game.head.move
-        if move and move.type == "play" and move.card and move.seat is not None:
-            face, seat = Face(move.card, move.label), move.seat
-        elif self.phase == "event":
-            face, seat = self._event, self.waiting
+        if state.round is None or state.outcome:
+            return []
+        is_untouched = state.round.waiting == state.seats_in
+        if state.round.does == "draw":
+            hint = _("Not a safe card? Tap that seat first.")
+            label = _("Everyone drew safely") if is_untouched else _("The others drew safely")
         else:
-            return None
-        deck, effect = self._game.setup.deck, buttons.usual_effect(self._game, face)
-        return effect and FollowUp(effect, seat, face_name(deck, face))
+            hint = _("To name a discard, tap its seat first.")
+            label = _("Everyone discarded") if is_untouched else _("The others discarded")
+        finish = in_one_tap(self._head, Move("finish_round"))
+        return [Group("row", offered(state, Button(label, "primary big", "users"), *finish), hint)]
 
-    def follow_up_buttons(self, follow_up: FollowUp) -> list[Button]:
-        state, seat = self._state, follow_up.seat
-        if follow_up.effect == "swap":
-            swaps = (offered(state, self.names[to], Move("swap", seat, to=to)) for to in self.seats_in)
-            return [button for each in swaps for button in each]
-        return buttons.plain_effects(state).get(follow_up.effect, [])
+    def _offer(self) -> list[Group]:
+        """One row: what the latest card does, else what needs putting right, else the way to any effect."""
+        state, cause = self._state, self._cause
+        anything = Button(_("A card did something"), "pill", "plus").opening("effect")
+        if cause and cause.effect and not self._draws_from_the_bottom:
+            group = follow_ups(self._head, cause.effect, cause.actor)
+            if cause.effect == "peek":
+                return [group._replace(layout="row yours"), Group("row not-yours", [anything])]
+            if group.buttons:
+                more = anything._replace(label=_("Something else"), style="more", icon="ellipsis")
+                return [group._replace(buttons=[*group.buttons, more])]
+        if state.phase == "cthulhu":
+            return []
+        if cause and state.phase == "event":
+            rounds: list[Effect] = ["all_draw", "all_discard"] if state.knows_hands else ["all_draw"]
+            usual = [b for each in rounds for b in follow_ups(self._head, each, cause.actor).buttons]
+            return [Group("row", [*usual, anything._replace(label=_("Something else"), style="")])]
+        return [self._something_to_mend(anything) or Group("row", [anything])]
 
-    @cached_property
-    def _actions(self) -> list[Face]:
-        return buttons.action_faces(self._game)
+    def _something_to_mend(self, anything: Button) -> Group | None:
+        state, move = self._state, self._head.move
+        more = anything._replace(style="more")
+        if move and move.type == "discard_unnamed" and state.knows_hands and not state.rounds:
+            switch = Button(_("Log just draws"), icon="check").logging(Move("draws_only"))
+            return Group("choices", [switch, more], _("Too much to log? One tap a turn is enough."))
+        if state.over_limit:
+            seats = [seat_button(state, s).opening("cards", as_="discard", seat=s) for s in state.over_limit]
+            return Group("choices", [*seats, more], _("Over 6 cards: log what they got rid of"))
+        if count := state.unaccounted:
+            missing = _("Cards unaccounted for: {count}", count=count)
+            title = missing if count > 0 else _("Cards too many: {count}", count=-count)
+            return Group("choices", [Button(_("Fix a count…")).opening("counts"), more], title)
+        return None
 
     @property
-    def one_tap_cards(self) -> list[Button]:
-        move_type: MoveType = "discard" if self.phase == "discard" else "play"
-        shown = self._actions[:ONE_TAP_CARDS]
-        return buttons.card_buttons(self._game, move_type, self.waiting, shown, seatless=True)
+    def _draws_from_the_bottom(self) -> bool:
+        """The card just played has the turn's own draw come from the bottom."""
+        if (cause := self._cause) is None or cause.effect != "bottom_draw":
+            return False
+        return FOLLOW_UPS["bottom_draw"](self._state, cause.actor)[0].type == "end_turn"
 
-    @property
-    def can_name_a_card(self) -> bool:
-        return catch_all_among(self._game.setup.deck.hand_cards) is not None
-
-    @property
-    def own_star_cards(self) -> list[Button]:
-        """For whichever seat taps them, so they are not judged for any one."""
-        cards = self._game.setup.deck.by_id
-        return [
-            Button(
-                buttons.face_label(self._game, face),
-                value_of({"type": "play", "seat": "me", "card": face.card} | _label_of(face)),
-            )
-            for face in [face for face in self._actions if cards[face.card].star][:ONE_TAP_STARS]
+    def _hand(self) -> list[Group]:
+        state = self._state
+        if isinstance(state.interrupt, OpenEvent):
+            return [] if state.interrupt.face else [self._events()]
+        if not state.knows_hands or state.phase == "cthulhu":
+            return []
+        move = Move("discard" if state.phase == "discard" else "play", self._seat)
+        cards = most_played(state, self._stored.game.opening.deck, self._table.card_plays)[:QUICK_CARDS]
+        buttons = [
+            button.seatless()
+            for card in cards
+            for button in offered(state, card_button(state, card), replace(move, card=card.id))
         ]
+        if len(cards) < QUICK_CARDS and any(card.catch_all for card in cards):
+            name_it = Button(_("Name a card"), "card vacant", "plus")
+            buttons.append(name_it.opening("cards", as_=move.type, _anchor="label"))
+        every = Button(_("All cards"), "card plain all", "ellipsis").opening("cards", as_=move.type)
+        title = _("Discarded") if move.type == "discard" else _("Played")
+        return [Group("quick", [*buttons, every], title)]
 
-    def _closing_draw(self, label: str, face: Face | None = None) -> list[Button]:
-        card, name = (face.card, face.label) if face else (None, None)
-        return offered(self._state, label, Move("end_turn", self.waiting, card, name), seatless=True)
-
-    @property
-    def ordinary_draw(self) -> list[Button]:
-        return self._closing_draw(_("An ordinary card"))
-
-    @property
-    def cthulhu_draw(self) -> list[Button]:
-        cthulhu = self._game.setup.deck.cthulhu
-        return self._closing_draw(card_name(cthulhu), Face(cthulhu.id))
-
-    @cached_property
-    def events(self) -> list[Face]:
-        return buttons.event_faces(self._game)
-
-    @property
-    def only_event_draw(self) -> list[Button]:
-        face, deck = self.events[0], self._game.setup.deck
-        return self._closing_draw(
-            _("An Event") if deck.by_id[face.card].catch_all else face_name(deck, face), face
+    def _events(self) -> Group:
+        state = self._state
+        events = [card for card in in_the_game(state, state.setup.deck.events) if not card.catch_all]
+        buttons = [
+            button
+            for card in sorted(events, key=lambda card: card.counted and not state.remaining[card.id])
+            for button in offered(state, card_button(state, card), Move("identify", card=card.id))
+        ]
+        other = (
+            Button(_("Other"), "card plain all", "ellipsis")
+            if buttons
+            else Button(_("Name it"), "card vacant", "plus")
         )
+        shown = [*buttons[:QUICK_CARDS], other.opening("name-event")]
+        return Group("quick", shown, _("Which one? You need not say."))
 
-    @property
-    def counter(self) -> list[Button]:
-        label, hint = card_name(self._game.setup.deck.counterspell), _("shuffle Cthulhu back into the deck")
-        found = offered(self._state, label, Move("counter", self.waiting), hint=hint, seatless=True)
-        chance = self.view.odds.holds[self.waiting][self._game.setup.deck.counterspell.id]
-        return (
-            [button._replace(doubtful=True) for button in found] if self.shows_odds and not chance else found
+    def _prompt(self) -> list[Group]:
+        """Apart from its buttons, since it names the player and they do not."""
+        name = self._state.name(self._seat)
+        if self._state.phase != "turn":
+            return []
+        if self._draws_from_the_bottom:
+            return [Group("", [], _("{name} drew from the bottom", name=name), _("I drew from the bottom"))]
+        return [Group("", [], _("{name} drew", name=name), _("I drew"))]
+
+    def _actions(self) -> list[Group]:
+        state, seat = self._state, self._seat
+        if isinstance(state.interrupt, Awakening):
+            return self._answers()
+        if isinstance(state.interrupt, OpenEvent):
+            done = Button(_("The Event is done"), "primary big", "check")
+            return [Group("row", [done.logging(Move("resolve"))])]
+        if state.phase == "discard":
+            held = state.hands[seat]
+            denial = Move("discard_unnamed", seat, count=held - HAND_LIMIT)
+            mine, theirs = (
+                _("I don’t have {count}", count=held),
+                _("{name} doesn’t have {count}", name=state.name(seat), count=held),
+            )
+            return [
+                Group(
+                    "row",
+                    [Button(mine, "big me").logging(denial), Button(theirs, "big them").logging(denial)],
+                )
+            ]
+        closing = Move("end_turn", seat, bottom=self._draws_from_the_bottom)
+        return [Group("draws", [button.seatless() for button in draw_buttons(self._head, closing)])]
+
+    def _answers(self) -> list[Group]:
+        state, seat, deck = self._state, self._seat, self._state.setup.deck
+        shows_odds = not self._table.counts_only
+        lose = Button(_("No defence"), "danger").logging(Move("lose", seat))
+        if shows_odds and state.knows_hands and shields(state, self._head.belief)[seat]:
+            lose = lose.doubtful()
+        counter = offered(
+            state, Button(card_name(deck.counterspell), "primary", "shield"), Move("counter", seat)
         )
-
-    @property
-    def surely_can_defend(self) -> bool:
-        return self.seats[self.waiting].has_known_defence
-
-    @property
-    def variant(self) -> str:
-        return self._game.setup.rules.variant
-
-    @property
-    def is_last_pass(self) -> bool:
-        return all(self.seats[seat].has_passed or seat == self.waiting for seat in self.seats_in)
-
-    @property
-    def passes(self) -> list[Button]:
-        if self.is_last_pass:
-            label, hint = card_name(self._game.setup.deck.elder_sign), _("the last one: Cthulhu goes back")
-            return offered(self._state, label, Move("pass", self.waiting), hint=hint, seatless=True)
-        found, estimates = [], self.view.odds.defence_estimate
-        for seat in sorted(self.seats_in, key=lambda seat: (seat - self.waiting) % len(self.names)):
-            hint = defence_chance(estimates[seat]) if self.shows_odds else ""
-            move = Move("pass", self.waiting, to=seat)
-            found += offered(self._state, self.names[seat], move, hint=hint, seatless=True)
-        return found
+        other = Button(_("A card did something"), "more", "plus").opening("effect")
+        answers = Group("answers", [other, lose, *counter])
+        if state.is_last_pass:
+            last = Button(card_name(deck.elder_sign), "big", "sparkle", _("the last one: Cthulhu goes back"))
+            return [Group("row", offered(state, last, Move("pass", seat))), answers]
+        chances = defence_estimates(state, self._head.belief) if shows_odds else None
+        targets = [
+            button
+            for to in state.seats_from(seat)
+            for button in offered(
+                state,
+                Button(state.name(to), f"seat-{to}", hint=defence_chance(chances[to]) if chances else ""),
+                Move("pass", seat, to=to),
+            )
+        ]
+        return [Group("targets", targets, _("Elder Sign: pass it to")), answers]
 
 
-def _label_of(face: Face) -> dict[str, object]:
-    return {"label": face.label} if face.label else {}
+def _last(stored: StoredGame) -> Last:
+    undone = next((step for step in stored.game.redoable() if step.move and step.move.type != "define"), None)
+    return Last(told(undone or stored.game.head), is_undone=undone is not None)

@@ -1,120 +1,137 @@
 """A refused tap is explained, and comes with the ways to go on. The engine checks each of them first."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, assert_never
 
 from msgspec.structs import replace
 
-from companion.engine import count_repair
-from companion.engine.game import Game, play
+from companion.engine import recovery
+from companion.engine.game import Game, amendment, tried
 from companion.engine.moves import HISTORY_MOVES, Move
 from companion.engine.refusal import Refusal
 from companion.engine.state import State
 from companion.store.queries import StoredGame
-from companion.views.buttons import DRIFT_CODES, Button, value_of
+from companion.tables.late_taps import Judgement, meaning_of
+from companion.tables.learning import lessons_for_the_game
+from companion.tables.service import LiveTable
+from companion.tables.taps import Refused
+from companion.views.buttons import Button
 from companion.views.language import _, card_name, sentence
-from companion.views.sentences import latest_news, told
+from companion.views.sentences import latest_news, move_in_words, told
+from companion.views.sheets import draws_added
 
-_TURN_CODES = ("not_your_turn", "wrong_phase", "not_a_star_card")
-
-Offer = tuple[str, list[Move]]
+_MISFITS_LISTED = 6
 
 
-class RecoveryOptions(NamedTuple):
+class Notice(NamedTuple):
     message: str
     buttons: Sequence[Button] = ()
-    offer_recount: bool = False
+    lines: Sequence[str] = ()
 
 
-def _outcome(game: Game, moves: Sequence[Move]) -> Game | Refusal:
-    try:
-        for move in moves:
-            game = play(game, move)
-    except Refusal as refusal:
-        return refusal
-    return game
+def already_logged(judgement: Judgement) -> str:
+    news = told(judgement.step) if judgement.step else ""
+    return _("Someone else has just logged that, so it counts once. {news}", news=news).strip()
 
 
-def recovery_options(
-    stored: StoredGame, moves: Sequence[Move], refusal: Refusal, seen: str
-) -> RecoveryOptions:
+def recovery_options(live: LiveTable, refused: Refused) -> Notice:
+    stored, refusal = live.require_game(), refused.refusal
+    informed = tried(stored.game, lessons_for_the_game(live))
+    game, moves = informed if isinstance(informed, Game) else stored.game, refused.moves
     if refusal.code == "stale":
-        return _after_a_collision(stored, moves, seen)
-    if len(moves) != 1 or refusal.code not in (*DRIFT_CODES, *_TURN_CODES):
-        return RecoveryOptions(sentence(refusal))
-    game, move = stored.game, moves[0]
-    if move.type == "end_turn" and game.head.move == move and refusal.code in _TURN_CODES:
-        return RecoveryOptions(_("That is already logged: {move}", move=told(game.head)), offer_recount=True)
-    offers = (
-        [_recount(game.state, move, refusal)] if refusal.code in DRIFT_CODES else _turns(game.state, move)
-    )
-    buttons = [
-        Button(label, value_of(*way)) for label, way in offers if isinstance(_outcome(game, way), Game)
-    ]
-    return RecoveryOptions(sentence(refusal), buttons, offer_recount=True)
+        return _after_a_collision(stored, game, moves, refused.judgement)
+    if refusal.code == "does_not_fit":
+        return _misfits(game, moves)
+    if refusal.code not in (*recovery.COUNT_REFUSALS, *recovery.TURN_REFUSALS):
+        return Notice(sentence(refusal))
+    recount = Button(_("Fix a count…"), "plain").opening("counts")
+    if (
+        moves[-1].type == "end_turn"
+        and stored.game.head.move == moves[-1]
+        and refusal.code in recovery.TURN_REFUSALS
+    ):
+        return Notice(_("That is already logged: {move}", move=told(stored.game.head)), [recount])
+    return Notice(sentence(refusal), [*_ways_on(game, moves), recount])
 
 
-def _after_a_collision(stored: StoredGame, moves: Sequence[Move], seen: str) -> RecoveryOptions:
-    versions = range(len(stored.entries) - 1, -1, -1)
-    version = next((version for version in versions if stored.stamp_at(version) == seen), None)
-    if version is None:
-        return RecoveryOptions(
-            _("Your screen showed another game than the host has now, so nothing was logged.")
-        )
-    game, news = stored.game, latest_news(stored.game, stored.entries[-1].move)
-    if moves and _logged_since(stored, version, moves[-1]):
-        return RecoveryOptions(_("Someone else has just logged that, so it counts once. {news}", news=news))
+def _ways_on(game: Game, moves: Sequence[Move]) -> list[Button]:
+    """For the first move of the tap that the game refuses."""
+    for index, move in enumerate(moves):
+        if isinstance(after := tried(game, [move]), Refusal):
+            return [
+                _in_words(game.state, option, move).logging(
+                    *moves[:index], *option.moves, *moves[index + 1 :]
+                )
+                for option in recovery.options_after(game, move, after.code)
+            ]
+        game = after
+    return []
+
+
+def _in_words(state: State, option: recovery.Option, move: Move) -> Button:
+    seat, card = recovery.giver_of(move) if move.seat is None else move.seat, recovery.card_of(state, move)
+    name, card_words = "" if seat is None else state.name(seat), card_name(card) if card else ""
+    match option.explanation:
+        case "larger_hand":
+            return Button(_("{name} holds more cards: fix that and log this", name=name))
+        case "larger_deck":
+            return Button(_("The deck holds more cards: fix that and log this"))
+        case "on_the_pile":
+            return Button(_("It was on the pile: fix that and log this"))
+        case "one_more_copy":
+            return Button(_("The game has one more {card}: fix that and log this", card=card_words))
+        case "played_earlier":
+            return Button(_("{name} played it earlier", name=name), hint=draws_added(0))
+        case "has_a_star":
+            return Button(_("{card} has a star", card=card_words))
+        case "forgotten_turns":
+            hint = draws_added(recovery.forgotten_draws(state, seat or 0))
+            return Button(_("It really is {name}’s turn: catch up and log this", name=name), hint=hint)
+        case "no_turn_between":
+            return Button(_("An extra turn, or a missed one"), hint=draws_added(0))
+        case "forced_draw":
+            return Button(_("An effect made {name} draw", name=name))
+    assert_never(option.explanation)
+
+
+def _misfits(game: Game, moves: Sequence[Move]) -> Notice:
+    *first, change = moves
+    message = _("With that change, these later moves would be dropped:")
+    if isinstance(prepared := tried(game, first), Refusal) or change.type != "amend":
+        return Notice(message)
+    misfits = amendment(prepared, change)[1]
+    lines = [told(step) for step in misfits[:_MISFITS_LISTED]]
+    if len(misfits) > _MISFITS_LISTED:
+        lines.append(_("and {count} more", count=len(misfits) - _MISFITS_LISTED))
+    anyway = Button(_("Change it anyway")).logging(*first, replace(change, count=len(misfits)))
+    return Notice(message, [anyway], lines)
+
+
+def _after_a_collision(
+    stored: StoredGame, game: Game, tapped: Sequence[Move], judgement: Judgement | None
+) -> Notice:
+    if judgement is None:
+        return Notice(_("Your screen showed another game than the host has now, so nothing was logged."))
+    rival, moves = judgement.step, judgement.moves
+    news = told(rival) if rival else latest_news(stored.game, stored.entries[-1].move)
     message = _("Your tap was not logged, because this came first: {news}", news=news)
-    # A repair or a catch-up that came with the move was worked out for the old position.
-    mine = moves[-1:]
-    takes_back = any(move.type in HISTORY_MOVES for move in moves)
-    if not mine or takes_back or isinstance(after := _outcome(game, mine), Refusal):
-        return RecoveryOptions(message)
-    return RecoveryOptions(message, [Button(_("Log mine too"), value_of(*mine), hint=told(after.head))])
+    if (meant := meaning_of(tapped)).type in HISTORY_MOVES:
+        return Notice(message)
+    names = [move for move in tapped if move.type == "define"]
+    buttons = []
+    if moves and isinstance(tried(game, moves), Game):
+        buttons.append(Button(_("Log mine too")).logging(*moves))
+    if rival and meant.type not in ("correct", "repair", "amend"):
+        instead = [*names, recovery.in_place_of(stored.game, rival, [meant])]
+        outcome = tried(game, instead)
+        if isinstance(outcome, Game) or outcome.code == "does_not_fit":
+            buttons.append(Button(_("Log mine instead")).logging(*instead))
+    return Notice(message, buttons or _ways_on(game, moves), _yours(game, names, meant))
 
 
-def _logged_since(stored: StoredGame, version: int, move: Move) -> bool:
-    if move.type in HISTORY_MOVES:
-        return [entry.move for entry in stored.entries[version:]] == [move]
-    standing = [step for step in stored.game.head.back_to_deal() if step.version > version]
-    if move.type == "catch_up":  # Sent again now, it would add a whole round.
-        return any(
-            step.move == move
-            or (step.previous and step.previous.state.active != step.state.active == move.seat)
-            for step in standing
-        )
-    return any(step.move == move for step in standing)
-
-
-def _turns(state: State, move: Move) -> Iterator[Offer]:
-    """What may have happened when a move comes out of turn, the likeliest first."""
-    if (seat := move.seat) is None or move.type not in ("end_turn", "skip", "play"):
-        return
-    name = state.name(seat)
-    if seat != state.active:
-        label = _("It really is {name}’s turn: catch up and log this", name=name)
-        if move.type == "end_turn" and move.card is None:  # As one step, to be undone as one.
-            yield label, [Move("catch_up", state.seat_after(seat))]
-        else:
-            yield label, [Move("catch_up", seat), move]
-    if move.type == "end_turn":
-        yield _("An effect made {name} draw", name=name), [replace(move, type="draw")]
-    if move.type == "play":
-        yield _("The card allows it: put it on the pile"), [replace(move, type="discard")]
-
-
-def _recount(state: State, move: Move, refusal: Refusal) -> Offer:
-    repair, card, giver = (
-        count_repair.least_repair(state, move),
-        count_repair.card_of(state, move),
-        count_repair.giver_of(move),
-    )
-    if refusal.code != "none_left" and giver is not None:
-        label = _("{name} holds more cards: fix that and log this", name=state.name(giver))
-    elif card is None:
-        label = _("The deck holds more cards: fix that and log this")
-    elif move.source == "discard":
-        label = _("It was on the pile: fix that and log this")
-    else:
-        label = _("The game has one more {card}: fix that and log this", card=card_name(card))
-    return label, [repair, move]
+def _yours(game: Game, names: Sequence[Move], meant: Move) -> list[str]:
+    state = named.state if isinstance(named := tried(game, names), Game) else game.state
+    seats = (meant.seat, meant.source, meant.to, meant.active)
+    if any(isinstance(seat, int) and not 0 <= seat < len(state.hands) for seat in seats):
+        return []
+    return [_("Your tap: {move}", move=move_in_words(meant, state, state))]

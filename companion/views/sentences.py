@@ -72,6 +72,8 @@ def move_in_words(move: Move, before: State, after: State) -> str:
             return _("{name} gets an extra turn.", name=name)
         case "next_turn":
             return _("{name} plays next.", name=name)
+        case "play" if move.earlier:
+            return _("{name} played {card} earlier.", name=name, card=card)
         case "play":
             return _("{name} played {card}.", name=name, card=card)
         case "discard":

@@ -44,6 +44,7 @@ RESTS_ON: dict[str, dict[str, str]] = {
     "lobby.choose_rules": {ANY_FIELD: "game"},
     "lobby.start": {ANY_FIELD: "game"},
     "lobby.undo_start": {ANY_FIELD: "game"},
+    "play.give_copies": {},
     "play.log_tap": {},  # A move is judged by its meaning, and its key is kept in the log.
     "private_sheet.write_note": {ANY_FIELD: "game"},
     "seats.answer_claim": {},

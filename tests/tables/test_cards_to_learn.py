@@ -1,6 +1,6 @@
 from companion.engine.cards import Card
+from companion.tables.box_lessons import cards_to_learn
 from companion.tables.deck_edits import with_learned_cards, without_card
-from companion.tables.learning import cards_to_learn
 from tests.engine.support import game_after
 
 

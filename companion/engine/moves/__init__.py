@@ -39,6 +39,7 @@ class Move(Struct, frozen=True, omit_defaults=True):
     copies: dict[str, int] | None = None
     bottom: bool = False
     event: bool = False
+    earlier: bool = False
     step: int | None = None
     does: Literal["draw", "discard"] | None = None
     entry: Card | None = None

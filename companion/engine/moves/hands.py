@@ -25,10 +25,10 @@ from companion.engine.refusal import Refusal, malformed
 from companion.engine.state import State
 
 
-@rule("play", "seat", "card", optional=("label",))
+@rule("play", "seat", "card", optional=("label", "earlier"))
 def _play(state: State, move: Move) -> State:
     seat, card = seat_in_game(state, move.seat), hand_card_of(state, move.card)
-    if not card.star and (state.interrupts or state.turn_ending or seat != state.active):
+    if not (card.star or move.earlier) and (state.interrupts or state.turn_ending or seat != state.active):
         raise Refusal(
             "not_a_star_card",
             "{card} has no star, so it can only be played on your own turn, before your draw.",

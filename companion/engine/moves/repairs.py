@@ -22,11 +22,10 @@ from companion.engine.state import OpenEvent, State
 _COUNTS = ("deck", "hands", "active", "discard", "removed")
 
 
-@rule("count_pile", "discard", optional=("count",))
+@rule("count_pile", "discard")
 def _count_pile(state: State, move: Move) -> State:
-    """`count` is how many turns have ended since the counting began."""
     state = _repair(replace(state, unnamed_discards=0), Move("repair", discard=move.discard))
-    return replace(state, pile_counted_in=state.turn - (move.count or 0))
+    return replace(state, pile_counted_in=state.turn)
 
 
 @rule("correct", optional=_COUNTS)

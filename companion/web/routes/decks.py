@@ -17,7 +17,7 @@ from companion.formats.encodings import is_guessed
 from companion.formats.json_text import as_choice, as_object, as_text, parse_json
 from companion.languages import LANGUAGES
 from companion.tables import deck_edits
-from companion.tables.learning import latest_lessons, with_answer
+from companion.tables.box_lessons import latest_lessons, with_answer
 from companion.views.cards import ICON_CHOICES
 from companion.views.language import card_name, current_language
 from companion.web.context import shared

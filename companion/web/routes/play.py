@@ -1,16 +1,20 @@
 """The table's own page, and the taps that come from it."""
 
-from flask import Blueprint, Response, request
+from functools import partial
 
-from companion.engine.moves import Move
-from companion.engine.refusal import Refusal
+from flask import Blueprint, Response, request, url_for
+
+from companion.tables import taps
 from companion.tables.codes import hashed
-from companion.tables.games import MAX_KEY, log_moves
-from companion.views.recovery_options import recovery_options
+from companion.tables.games import MAX_KEY
+from companion.tables.learning import with_copies_given
+from companion.tables.taps import Refused, Tap
+from companion.views.language import _
+from companion.views.recovery_options import already_logged, recovery_options
 from companion.web.context import shared
 from companion.web.errors import json_reply, status_of
-from companion.web.move_form import moves_from_form
-from companion.web.pages import as_notice, go_to, htmx, notice_html
+from companion.web.move_form import is_a_difference, moves_from_form
+from companion.web.pages import as_notice, go_to, htmx, notice_html, typed_number
 from companion.web.table_page import table_page
 from companion.web.visitor import member_visit, phone_or_new, visit
 
@@ -31,19 +35,29 @@ def back_to_table(code: str) -> Response:
 
 @blueprint.post("/t/<code>/moves")
 def log_tap(code: str) -> Response:
-    here, form = member_visit(code), request.form
-    seen = form.get("stamp", "")
+    here, form, tables = member_visit(code), request.form, shared().tables
     # Without the script there is no key, but one screen can only lead to one move anyway.
     key = form.get("key", "")[:MAX_KEY] or hashed(repr((here.phone, list(form.items()))))
-    stored = here.live.require_game()
-    moves: list[Move] = []
+    moves = partial(moves_from_form, form, here.seat_number, here.table.deck)
+    tap = Tap(key, form.get("stamp", ""), set(form.getlist("after")), moves, is_a_difference(form))
     try:
-        if key not in stored.keys:
-            moves = moves_from_form(form, stored.game, here.seat_number)
-            log_moves(shared().tables, here.code, here.phone, moves, key=key, seen=seen)
-    except Refusal as refusal:
-        stored = shared().tables.get(here.code).require_game()
-        message, buttons, recount = recovery_options(stored, moves, refusal, seen)
-        html = notice_html(message, buttons=buttons, recount=recount, home=here.home, stamp=stored.stamp)
-        return as_notice(html, status_of(refusal), back=here.home)
-    return json_reply({"stamp": here.live.stamp}) if htmx else go_to(here.home)
+        judgement = taps.log_tap(tables, here.code, here.phone, tap)
+    except Refused as refused:
+        live = tables.get(here.code)
+        notice = recovery_options(live, refused)
+        html = notice_html(**notice._asdict(), stamp=live.require_game().stamp)
+        return as_notice(html, status_of(refused.refusal), refused.refusal.code, back=here.home)
+    if not htmx:
+        return go_to(here.home)
+    reply = {"stamp": here.live.stamp}
+    return json_reply(
+        reply | {"note": already_logged(judgement)} if judgement and not judgement.moves else reply
+    )
+
+
+@blueprint.post("/t/<code>/copies")
+def give_copies(code: str) -> Response:
+    here, card = member_visit(code), request.form.get("card", "")
+    copies = typed_number(request.form.get("copies"), _("Copies"))
+    shared().tables.change(here.code, here.phone, lambda live: with_copies_given(live, card, copies))
+    return go_to(url_for("piles.piles") if request.form.get("back") == "piles" else here.home)

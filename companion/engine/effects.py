@@ -1,0 +1,111 @@
+"""What cards do, as data: each effect says which moves may follow it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from companion.engine.cards import Card, Effect
+from companion.engine.facts import Revealed
+from companion.engine.game import Step
+from companion.engine.moves import Move
+from companion.engine.state import OpenEvent, State
+
+_MOST_REORDERED = 5
+# These only say which card it was, so what the card does is still to come.
+_NAMING = ("define", "identify")
+
+
+def _others(state: State, actor: int) -> list[int]:
+    return [seat for seat in state.seats_from(actor) if seat != actor]
+
+
+def _on_the_pile(state: State) -> list[str]:
+    """Top first. A pile that is not logged whole may hold any hand card."""
+    logged = [face.card for face in reversed(state.discard)]
+    unlogged = [card.id for card in state.setup.deck.hand_cards if state.remaining[card.id]]
+    return list(dict.fromkeys(logged if state.pile_is_whole else logged + unlogged))
+
+
+FOLLOW_UPS: dict[Effect, Callable[[State, int], list[Move]]] = {
+    "draw": lambda state, actor: [Move("draw", seat) for seat in (*_others(state, actor), actor)],
+    "transfer": lambda state, actor: [Move("transfer", source=s, to=actor) for s in _others(state, actor)],
+    "swap": lambda state, actor: [Move("swap", actor, to=seat) for seat in _others(state, actor)],
+    "peek": lambda state, actor: [],  # What was seen goes into private notes.
+    "shuffle": lambda state, actor: [Move("shuffle")],
+    "reverse": lambda state, actor: [Move("reverse")],
+    "skip": lambda state, actor: [Move("skip", state.active)],
+    "end_turn": lambda state, actor: [],  # Its draw is logged like any other.
+    "reorder": lambda state, actor: [
+        *(Move("rearrange", actor, count=count) for count in range(2, _MOST_REORDERED + 1)),
+        Move("rearrange", actor),
+    ],
+    "extra_turn": lambda state, actor: [Move("next_turn", actor)],
+    "pass_over": lambda state, actor: [Move("next_turn", state.seat_after(state.up_next))],
+    "bottom_draw": lambda state, actor: [
+        Move("end_turn" if (state.phase, state.active) == ("turn", actor) else "draw", actor, bottom=True)
+    ],
+    "take_back": lambda state, actor: [
+        Move("transfer", card=card, source="discard", to=actor) for card in _on_the_pile(state)
+    ],
+    "pass_cards": lambda state, actor: [Move("pass_cards", step=1), Move("pass_cards", step=-1)],
+    "all_draw": lambda state, actor: [Move("everyone", does="draw")],
+    "all_discard": lambda state, actor: [Move("everyone", does="discard")],
+}
+
+
+class Cause(NamedTuple):
+    """The card that was just played, or the open Event. `card` is None for an Event with no name."""
+
+    card: Card | None
+    actor: int
+    line: int
+
+    @property
+    def effect(self) -> Effect | None:
+        return self.card.effect if self.card else None
+
+
+def latest_cause(head: Step) -> Cause | None:
+    """The card whose effect would be logged next."""
+    step, state = head, head.state
+    while step.move and step.previous and step.move.type in _NAMING:
+        step = step.previous
+    move, cards = step.move, state.setup.deck.by_id
+    if move is None or state.outcome:
+        return None
+    if move.type == "play" and move.card and move.seat is not None and not move.earlier:
+        return Cause(cards[move.card], move.seat, step.number)
+    if isinstance(event := state.interrupt, OpenEvent) and not state.round:
+        card = cards[event.face.card] if event.face else None
+        # An Event can make people draw again and again. Whatever else it does, it does once.
+        just_drawn = any(isinstance(fact, Revealed) for fact in step.state.facts)
+        if just_drawn or (card and card.effect == "draw"):
+            return Cause(card, event.drawer, step.number)
+    return None
+
+
+def effect_shown_by(move: Move, state: State, actor: int) -> Effect | None:
+    """The effect of which this move is a follow-up."""
+    if move.bottom:
+        return "bottom_draw"
+    if move.type == "transfer":
+        return "take_back" if move.source == "discard" else "transfer"
+    if move.type in ("draw", "rearrange"):
+        return "draw" if move.type == "draw" else "reorder"
+    return next((effect for effect, moves in FOLLOW_UPS.items() if move in moves(state, actor)), None)
+
+
+def in_one_tap(head: Step, move: Move) -> list[Move]:
+    """A follow-up with what goes without saying: a round where nothing special happens, an Event's end."""
+    state, cause = head.state, latest_cause(head)
+    moves = [move, Move("finish_round")] if move.type == "everyone" else [move]
+    by_a_played_card = cause is not None and cause.card is not None and cause.card.is_hand_card
+    if isinstance(state.interrupt, OpenEvent) and not by_a_played_card and move.type != "draw":
+        moves.append(Move("resolve"))
+    return moves
+
+
+def within_its_round(head: Step, move: Move) -> list[Move]:
+    """A single draw or discard that is the first to be logged of what a card asks of everyone."""
+    cause = latest_cause(head)
+    opening = FOLLOW_UPS[cause.effect](head.state, cause.actor) if cause and cause.effect else []
+    return [*(each for each in opening if each.does == move.type), move]

@@ -1,0 +1,131 @@
+"""A tap that was made on an older screen is judged by what it meant, against what was logged since."""
+
+from collections.abc import Collection, Sequence
+from itertools import takewhile
+from typing import Literal, NamedTuple
+
+from companion.engine.facts import Moved
+from companion.engine.game import Game, Step, tried
+from companion.engine.moves import HISTORY_MOVES, Move, MoveType
+from companion.engine.recovery import inserted_before
+from companion.store.queries import StoredGame
+
+_REWRITES = (*HISTORY_MOVES, "amend")
+_CORRECTIONS: tuple[MoveType, ...] = ("correct", "repair", "count_pile")
+_CLOSES_A_TURN = ("end_turn", "skip", "catch_up")
+# These mean the same whenever they arrive.
+_TIMELESS = ("identify", "draws_only", "leave", "abandon", "catch_up", "amend")
+# Two different moves of one group, by one seat in one turn, may be two accounts of the same thing.
+_GROUPS: tuple[tuple[MoveType, ...], ...] = (
+    ("end_turn", "skip"),
+    ("counter", "pass", "lose"),
+    ("discard", "discard_unnamed"),
+    _CORRECTIONS,
+)
+
+
+class Judgement(NamedTuple):
+    verdict: Literal["already_there", "goes_in", "ask"]
+    moves: Sequence[Move] = ()
+    """What to log, or to offer."""
+    step: Step | None = None
+    """The line that says the same, or that may be another account of it."""
+
+
+def meaning_of(moves: Sequence[Move]) -> Move:
+    """The move that a tap is about. The others prepare it or finish it."""
+    preparing = ("define", "repair", "correct", "catch_up", "everyone")
+    return next((move for move in moves if move.type not in preparing), moves[-1])
+
+
+class LateTap:
+    """`seen` is the version on the screen. `own_keys` are the same phone's taps since then."""
+
+    def __init__(self, stored: StoredGame, seen: int, own_keys: Collection[str]) -> None:
+        self._game = game = stored.game
+        self._logged = [entry.move for entry in stored.entries[seen:]]
+        self._by_others = [entry.move for entry in stored.entries[seen:] if entry.key not in own_keys]
+        self._settled = [stored.late_taps[key] for key in own_keys if key in stored.late_taps]
+        newer = list(takewhile(lambda step: step.version > seen, game.head.back_to_deal()))[::-1]
+        self._turn = ((newer[0].previous if newer else None) or game.head).state.turn
+        self._since = [step for step in newer if stored.entries[step.version - 1].key not in own_keys]
+        self._same_turn = [s for s in self._since if s.previous and s.previous.state.turn == self._turn]
+
+    def judged_as_a_difference(self, moves: Sequence[Move]) -> Judgement:
+        """For moves that were worked out from the game as it is now. Two people may mend the same count."""
+        rival = next((step for step in self._since if step.move and step.move.type in _CORRECTIONS), None)
+        return Judgement("ask" if rival else "goes_in", moves, rival)
+
+    def judged(self, moves: Sequence[Move], lessons: Sequence[Move]) -> Judgement:
+        meant = meaning_of(moves)
+        if meant.type in _REWRITES and self._logged == [meant]:
+            return Judgement("already_there")
+        if meant.type in HISTORY_MOVES:  # It was aimed at the line that was last then.
+            return Judgement("ask")
+        if not self._by_others:
+            return Judgement("goes_in", moves)
+        lines = self._since if meant.type in _TIMELESS else self._same_turn
+        twins = [step for step in lines if _says(step, meant)]
+        if len(twins) > self._settled.count(meant):
+            return Judgement("already_there", step=twins[-1])
+
+        plain = [move for move in moves if move is meant or not self._is_outdated(move)]
+        fitting = self._fitted_in(plain, lessons)
+        unexplained = (s for s in self._same_turn if not any(_says(s, each) for each in self._settled))
+        rival = next((step for step in unexplained if _rivals(step, meant)), None)
+        in_doubt = any(move.type in _CORRECTIONS for move in moves) or len(plain) < len(moves)
+        if any(move.type in _REWRITES for move in self._by_others):
+            return Judgement("ask", () if meant.type == "amend" else fitting or plain, rival)
+        if rival or in_doubt or not fitting:
+            return Judgement("ask", fitting or plain, rival)
+        return Judgement("goes_in", fitting)
+
+    def _is_outdated(self, move: Move) -> bool:
+        """A move that only prepared the one that was meant, for a position that is gone."""
+        if move.type == "everyone":
+            return any(_says(step, move) for step in self._same_turn)
+        return move.type in (*_CORRECTIONS, "catch_up")
+
+    def _fitted_in(self, moves: Sequence[Move], lessons: Sequence[Move]) -> list[Move]:
+        """The moves within the turn in which they were made, or none if that would change later lines."""
+        if meaning_of(moves).type in _TIMELESS:
+            return list(moves)
+        closing = next((s for s in self._same_turn if s.move and s.move.type in _CLOSES_A_TURN), None)
+        if closing is None:
+            return list(moves) if self._game.state.turn == self._turn else []
+        names = [move for move in moves if move.type == "define"]
+        fitting = [*names, inserted_before(closing, [move for move in moves if move not in names])]
+        after = tried(self._game, [*lessons, *fitting])
+        is_harmless = isinstance(after, Game) and _draws_caught_up(after) == _draws_caught_up(self._game)
+        return fitting if is_harmless else []
+
+
+def _draws_caught_up(game: Game) -> int:
+    steps = game.head.back_to_deal()
+    return sum(len(step.state.facts) for step in steps if step.move and step.move.type == "catch_up")
+
+
+def _says(step: Step, move: Move) -> bool:
+    """Whether that line already holds what the move says."""
+    logged, before = step.move, step.previous
+    if logged is None or before is None:
+        return False
+    if move.type == "catch_up":  # Sent again now, it would add a whole round.
+        return logged == move or (step.state.turn > before.state.turn and step.state.active == move.seat)
+    is_safe_draw = move.card is None and not move.event
+    if is_safe_draw and (move.type, logged.type) in (("end_turn", "catch_up"), ("draw", "finish_round")):
+        return Moved("deck", move.seat or 0, None) in step.state.facts
+    if move.event and (logged.type, logged.seat) == (move.type, move.seat):
+        return logged.event or any(card.id == logged.card for card in step.state.setup.deck.events)
+    return logged == move
+
+
+def _rivals(step: Step, move: Move) -> bool:
+    if step.move is None:
+        return False
+    if step.move.type == "catch_up":
+        return move.type in ("end_turn", "skip")
+    group = next((group for group in _GROUPS if move.type in group), (move.type,))
+    if step.move.type == "discard_unnamed" and move.type == "play":
+        group = ("discard_unnamed",)
+    return step.move.type in group and step.move.seat == move.seat and move.type not in _TIMELESS

@@ -10,7 +10,7 @@ from companion.views.language import _, listed, ngettext
 from companion.views.sentences import ending_in_words
 
 # In the units of the timeline's viewBox.
-LEFT, WIDTH, TOP, RISK_HEIGHT = 10, 300, 14, 62
+LEFT, WIDTH, TOP, RISK_HEIGHT = 10, 300, 24, 56
 
 
 class Timeline(NamedTuple):

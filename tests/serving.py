@@ -100,7 +100,8 @@ class Server:
 
 class ApiTable:
     def __init__(self, port, code, token=None):
-        self.port, self.code, self.token = port, code, token
+        self.port, self.code, self.token, self.timeout = port, code, token, 20
+        self.cookie = {"Cookie": f"phone={token}"}
 
     @property
     def view(self):
@@ -114,7 +115,7 @@ class ApiTable:
         version = self.view["version"] if version is None else version
         body = {"version": version, "key": key or uuid.uuid4().hex, "move": move}
         headers = {"Authorization": f"Bearer {self.token}"}
-        return call(self.port, "POST", f"/api/tables/{self.code}/moves", body, headers)
+        return call(self.port, "POST", f"/api/tables/{self.code}/moves", body, headers, self.timeout)
 
     def log(self, *moves):
         """Each move may be given in the words of tests/engine/support.py."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -48,8 +48,8 @@ class StoredGame:
     def note_late_tap(self, key: str, meant: Move) -> None:
         self.late_taps = dict([*self.late_taps.items(), (key, meant)][-LATE_TAPS_KEPT:])
 
-    def append(self, entry: Entry, game: Game, stored_length: int) -> None:
-        self.size += bytes_added(self.game, game, stored_length)
+    def append(self, entry: Entry, game: Game, size: int) -> None:
+        self.size += size
         self.entries.append(entry)
         self.keys.add(entry.key)
         self.game = game
@@ -70,6 +70,21 @@ def _result_of(before: Game, move: Move, after: Game) -> str | None:
     return as_json(game_format.lines_out(base.state, lines))
 
 
+class MoveRow(NamedTuple):
+    """A move, ready to be stored. Making thousands takes a while, and needs no transaction."""
+
+    entry: Entry
+    game: Game
+    text: str
+    result: str | None
+    size: int
+
+
+def move_row(before: Game, entry: Entry, game: Game) -> MoveRow:
+    text, result = as_json(entry), _result_of(before, entry.move, game)
+    return MoveRow(entry, game, text, result, bytes_added(before, game, len(text) + len(result or "")))
+
+
 def _game_after(game: Game, move: Move, result: str | None) -> Game:
     if result is None:
         return travelled(game, move)
@@ -88,7 +103,8 @@ def _assembled(head: tuple[int, str, str], moves: list[Any], notes: list[Any]) -
         stored.size = bytes_of(dealt.state)
         for text, result in moves:
             entry = msgspec.json.decode(text, type=Entry)
-            stored.append(entry, _game_after(stored.game, entry.move, result), len(text) + len(result or ""))
+            game = _game_after(stored.game, entry.move, result)
+            stored.append(entry, game, bytes_added(stored.game, game, len(text) + len(result or "")))
         for seat, phone, text in notes:
             stored.keep_notes(seat, phone, game_format.notes_in(msgspec.json.decode(text)))
     except (Refusal, ValueError, LookupError, TypeError, AttributeError) as error:
@@ -137,8 +153,14 @@ class GameQueries(Connection):
         self.db.table("games").delete(stored.id)
 
     def add_move(self, stored: StoredGame, entry: Entry, game: Game) -> None:
-        text, result = as_json(entry), _result_of(stored.game, entry.move, game)
-        self._run("INSERT INTO moves VALUES (?, ?, ?, ?)", (stored.id, game.version, text, result))
+        self.add_moves(stored, [move_row(stored.game, entry, game)])
+
+    def add_moves(self, stored: StoredGame, rows: Sequence[MoveRow]) -> None:
+        values = [(stored.id, row.game.version, row.text, row.result) for row in rows]
+        self.db.conn.executemany("INSERT INTO moves VALUES (?, ?, ?, ?)", values)
+        for row in rows:
+            stored.append(row.entry, row.game, row.size)
+        game = stored.game
         outcome = game.state.outcome
         heading = msgspec.structs.replace(
             stored.heading, outcome=outcome, beaten=game.head.beaten if outcome else ()
@@ -146,7 +168,6 @@ class GameQueries(Connection):
         if heading != stored.heading:
             stored.heading = heading
             self.db.table("games").update(stored.id, {"heading": as_json(heading)})
-        stored.append(entry, game, len(text) + len(result or ""))
 
     def save_notes(self, stored: StoredGame, seat: int, phone: str, notes: Sequence[Note]) -> None:
         row = {"game_id": stored.id, "seat": seat, "phone": phone}

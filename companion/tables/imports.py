@@ -1,11 +1,14 @@
 """Games that come from a record."""
 
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
+from companion.engine.game import Game
 from companion.engine.refusal import Refusal
 from companion.formats.record import Replay, record_to_json, replay
+from companion.store.games import MoveRow, move_row
 from companion.store.model import Entry, Seat, Table
 from companion.tables.codes import new_id, new_stamp
 from companion.tables.games import add_game, numbered_game
@@ -29,11 +32,14 @@ class WouldUnseat(Exception):
         self.seats, self.may_unseat, self.may_keep = seats, may_unseat, may_keep
 
 
-def _whole_replay(record: object) -> Replay:
+def _whole_replay(record: object) -> tuple[Replay, list[MoveRow]]:
     replayed = replay(record)
     if refusal := replayed.refusal:
         raise Refusal(refusal.code, "Move {number}: {cause}", number=len(replayed.moves) + 1, cause=refusal)
-    return replayed
+    return replayed, [
+        move_row(before, Entry(move, None, None, new_stamp(game.version)), game)
+        for move, (before, game) in zip(replayed.moves, pairwise(replayed.games), strict=True)
+    ]
 
 
 def _seats_for(table: Table, players: Sequence[str]) -> tuple[Seat, ...]:
@@ -45,34 +51,34 @@ def _seats_for(table: Table, players: Sequence[str]) -> tuple[Seat, ...]:
     return tuple(seats)
 
 
-def _add_replayed(tables: Tables, live: LiveTable, replayed: Replay, seats: tuple[Seat, ...]) -> None:
-    as_played = LiveTable(replace(live.table, seats=seats), live.current)
-    live.current = stored = add_game(tables, as_played, replayed.games[0])
-    for move, game in zip(replayed.moves, replayed.games[1:], strict=True):
-        tables.store.add_move(stored, Entry(move, None, None, new_stamp(game.version)), game)
+def _add_replayed(
+    tables: Tables, live: LiveTable, dealt: Game, rows: list[MoveRow], seats: tuple[Seat, ...]
+) -> None:
+    live.current = add_game(tables, LiveTable(replace(live.table, seats=seats), live.current), dealt)
+    tables.store.add_moves(live.current, rows)
 
 
 def table_from_record(tables: Tables, creator: str, record: object) -> LiveTable:
-    replayed = _whole_replay(record)
+    replayed, rows = tables.aside(_whole_replay, record)
     setup = replayed.games[0].setup
     with tables.creating(creator, setup.deck, setup.rules) as live:
         tables.save(live, replace(live.table, seats=_seats_for(live.table, setup.players)))
-        _add_replayed(tables, live, replayed, live.table.seats)
+        _add_replayed(tables, live, replayed.games[0], rows, live.table.seats)
     return live
 
 
-def _number_at_table(tables: Tables, live: LiveTable, replayed: Replay) -> int | None:
-    """The game with the same deal and moves. One of the two may go further: an export can be early."""
+def _require_new(tables: Tables, live: LiveTable, replayed: Replay, compared: set[str]) -> None:
+    """A game is known by its deal and moves. One of the two may go further: an export can be early."""
     setup = replayed.games[0].setup
     deal, players = record_to_json(setup, ()), list(map(name_key, setup.players))
     for heading in reversed(tables.store.headings(live.table) if replayed.moves else ()):
-        if [name_key(seat.name) for seat in heading.seats] == players:
+        if heading.stamp not in compared and [name_key(seat.name) for seat in heading.seats] == players:
+            compared.add(heading.stamp)
             stored = numbered_game(tables, live, heading.number)
             pairs = zip(stored.entries, replayed.moves, strict=False)
             same_moves = stored.entries and all(entry.move == move for entry, move in pairs)
             if same_moves and record_to_json(stored.game.opening, ()) == deal:
-                return heading.number
-    return None
+                raise KnownGame(heading.number)
 
 
 def _reseated(table: Table, seats: tuple[Seat, ...], phone: str | None) -> Table:
@@ -96,11 +102,15 @@ def import_game(
 ) -> None:
     """Raises `KnownGame` or `WouldUnseat` until the keywords answer it. `unseat` holds seat ids."""
     tables.get(code).require_member(phone)
-    replayed = _whole_replay(record)
+    replayed, rows = tables.aside(_whole_replay, record)
     is_over = replayed.games[-1].state.outcome is not None
+    # Comparing opens earlier games, which is slow. Only one that was added meanwhile is left for later.
+    compared = set[str]()
+    if not again:
+        _require_new(tables, tables.get(code), replayed, compared)
     with tables.changing(code) as live:
-        if not again and (number := _number_at_table(tables, live, replayed)):
-            raise KnownGame(number)
+        if not again:
+            _require_new(tables, live, replayed, compared)
         table = between_games(live)
         seats = _seats_for(table, replayed.games[0].setup.players)
         if not (keep_seats and is_over):
@@ -113,4 +123,4 @@ def import_game(
             if not may_unseat or any(seat.id not in unseat for seat in absent):
                 raise WouldUnseat(absent, may_unseat=may_unseat, may_keep=is_over)
             tables.save(live, _reseated(table, seats, phone))
-        _add_replayed(tables, live, replayed, seats)
+        _add_replayed(tables, live, replayed.games[0], rows, seats)

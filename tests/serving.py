@@ -11,6 +11,7 @@ import time
 import uuid
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import urlencode
 
 from tests.engine.support import as_json
 
@@ -101,7 +102,6 @@ class Server:
 class ApiTable:
     def __init__(self, port, code, token=None):
         self.port, self.code, self.token, self.timeout = port, code, token, 20
-        self.cookie = {"Cookie": f"phone={token}"}
 
     @property
     def view(self):
@@ -116,6 +116,13 @@ class ApiTable:
         body = {"version": version, "key": key or uuid.uuid4().hex, "move": move}
         headers = {"Authorization": f"Bearer {self.token}"}
         return call(self.port, "POST", f"/api/tables/{self.code}/moves", body, headers, self.timeout)
+
+    def post(self, path, **form):
+        """A form of the page, from the creator's phone. Gives the status."""
+        headers = {"Cookie": f"phone={self.token}", "Content-Type": "application/x-www-form-urlencoded"}
+        with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=self.timeout)) as connection:
+            connection.request("POST", f"/t/{self.code}{path}", urlencode(form), headers)
+            return connection.getresponse().status
 
     def log(self, *moves):
         """Each move may be given in the words of tests/engine/support.py."""

@@ -86,7 +86,7 @@ def stepping(size, database):
         game = odd_records.rewinds(size // 2)
         table = server.table(game)
         table.log("abandon")
-        assert call(server.port, "POST", f"/t/{table.code}/start", headers=table.cookie)[0] == 303
+        assert table.post("/start") == 303
         path = f"/t/{table.code}/games/1/steps?step="
         return _tally(call(server.port, "GET", f"{path}{step}", timeout=300)[0] for step in range(100))
 
@@ -172,15 +172,15 @@ def served(case, size, database):
 def backed_up(size, database):
     """Its memory is that of the whole process."""
     _stored(database, [record(cards=odd_records.wordy_box())] * round(size / 0.6))
-    copy, command = database.with_name("copy"), [*CAPPED, "backup", "--database", database]
-    process = psutil.Popen([*command, copy], env=ENVIRONMENT, stdout=subprocess.DEVNULL)
-    peak = 0
-    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
-        with suppress(TypeError):  # It has just ended.
-            peak = _peak_megabytes(process)
-        time.sleep(0.01)
-    assert ended[1] == 0
-    return "", (ended[2].ru_utime + ended[2].ru_stime, peak, copy.stat().st_size / 1e6), ""
+    copy, peak, before = database.with_suffix(".copy"), 0, sum(os.times()[2:4])
+    command = [*CAPPED, "backup", copy, "--database", database]
+    with subprocess.Popen(command, env=ENVIRONMENT, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(TypeError):  # It has just ended.
+                peak = _peak_megabytes(process)
+            time.sleep(0.01)
+    assert process.returncode == 0
+    return "", (sum(os.times()[2:4]) - before, peak, copy.stat().st_size / 1e6), ""
 
 
 MEASUREMENTS = {name: (partial(served, case), size) for name, (case, size) in CASES.items()}

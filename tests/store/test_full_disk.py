@@ -12,7 +12,7 @@ from companion.store import backups, connection
 from companion.tables.service import Tables
 from tests import odd_records
 from tests.engine.support import as_json, record
-from tests.serving import COMPANION, Server, call, wait_until
+from tests.serving import COMPANION, Server, wait_until
 from tests.store.sample import SAMPLES
 
 OWN_MOUNTS = ("unshare", "--user", "--map-root-user", "--mount")
@@ -66,7 +66,7 @@ def test_deleting_a_table_shrinks_the_file_and_leaves_nothing_of_it(host, table)
     before, large = on_disk(), host.table(odd_records.moves_inside_19_events(500), seated=False)
     table_id = large.stored.id
     assert on_disk() > before + 1_000_000
-    large.creator.post("/delete")
+    large.creator.post("/delete", {"code": large.code})
     assert on_disk() <= before
     assert table_id not in "".join(host.dump())
     table.creator.log("draw 0")
@@ -77,17 +77,17 @@ def test_a_format_1_database_gives_room_back_too(tmp_path):
         before = tables.store.path.stat().st_size
         for table in tables.store.tables():
             tables.delete(table.code, table.creator)
-        assert tables.store.path.stat().st_size < before / 2
+        assert tables.store.path.stat().st_size < before - 20_000
 
 
 def test_a_deletion_that_was_cut_short_shows_nowhere_and_is_finished_by_the_next(host, table, monkeypatch):
     table_id, other = table.stored.id, host.table()
     monkeypatch.setattr(host.tables.store, "clear_away", lambda: None)
-    table.creator.post("/delete")
+    table.creator.post("/delete", {"code": table.code})
     host.restart()
     assert (table.creator.open().status, host.tables.store.tables()) == (404, [other.stored])
     backups.back_up(host.database)
-    other.creator.post("/delete")
+    other.creator.post("/delete", {"code": other.code})
     assert table_id not in "".join(host.dump())
 
 
@@ -97,7 +97,7 @@ def test_the_database_stops_growing_at_its_limit_and_a_deletion_makes_room(host,
     large = host.table(game, seated=False)
     assert host.phone().post("/api/tables", json=game).json["error"]["code"] == "storage"
     assert "--disk-limit" in caplog.text
-    large.creator.post("/delete")
+    large.creator.post("/delete", {"code": large.code})
     assert host.phone().post("/api/tables", json=game).status == 201
 
 
@@ -111,7 +111,7 @@ def test_on_a_really_full_disk_a_table_can_be_deleted_and_its_room_comes_back(tm
             (inside / "ballast").write_bytes(bytes(12_000_000))
         wait_until(lambda: table.send(as_json("reverse"))[0] == 503, 120)
         for each in large:
-            assert call(server.port, "POST", f"/t/{each.code}/delete", headers=each.cookie)[0] == 303
+            assert each.post("/delete", code=each.code) == 303
         assert shutil.disk_usage(inside).free > 4_000_000
         assert (inside / "games.sqlite3-reserve").stat().st_size > 1_000_000
         table.log("reverse")

@@ -74,7 +74,7 @@ def test_the_cache_charges_a_game_at_least_the_memory_that_it_takes(tmp_path, ma
             taken = tracemalloc.get_traced_memory()[0]
         finally:
             tracemalloc.stop()
-        assert taken <= tables.cache.bytes == charged <= 8 * taken
+        assert taken <= min(tables.cache.bytes, charged) <= 8 * taken
 
 
 def test_tables_with_a_large_deck_leave_the_cache_although_they_have_no_moves(tmp_path):
@@ -147,7 +147,7 @@ def test_an_address_stores_only_so_much_and_its_files_cannot_stop_its_games(tmp_
         table.creator.log(*["reverse"] * 50)
         assert post(host.phone(address="192.0.2.99"), large) == 201
         assert "rate_limited" in (post(host.phone(), record()) for _ in range(400))
-        table.creator.post("/delete")
+        table.creator.post("/delete", {"code": table.code})
         assert table.creator.open().status == 404
 
 

@@ -19,8 +19,8 @@ let timer;
 const meaningOf = (control) => ["name", "value", "formaction", "href"].map((name) => control.getAttribute(name)) + control.form?.getAttribute("action");
 const isNear = (one, other) => Math.hypot(one.x - other.x, one.y - other.y) < FINGER_PX;
 
-// The fields of a move's form as they were on the screen that was aimed at. The app judges it by their stamp.
-export const fieldsSeen = (button) => (aimedAt?.button === button ? new URLSearchParams(aimedAt.fields) : null);
+// If the button was tapped on a screen that has just been replaced: the `fields` and `seen` by which the app judges it.
+export const screenAimedAt = (button) => (button && aimedAt?.button === button ? aimedAt : null);
 
 // Tests wait until the mark is gone, as a person waits for the screen to hold still.
 function markUnsteady(milliseconds) {
@@ -40,10 +40,10 @@ on("changing", () => {
     fields: stage().contains(control) && fields.get(control.form),
   }));
   const isOwn = time - lastTap.time < (document.querySelector(".sent, .htmx-request") ? 2000 : 50);
-  const { role, phase, waiting, url } = stage().dataset;
+  const { role, phase, waiting, url, seen } = stage().dataset;
   const couldLog = !isOwn && (role === "mine" || role === "keeper");
   screens = screens.filter((screen) => screen.time > (press?.time ?? time) - SECOND_LOGGER_MS).slice(-20);
-  screens.push({ time, controls: controls.reverse(), isOwn, couldLog, phase, waiting, url });
+  screens.push({ time, controls: controls.reverse(), isOwn, couldLog, phase, waiting, url, seen });
   markUnsteady(isOwn ? DOUBLE_TAP_MS : couldLog ? SECOND_LOGGER_MS : REACTION_MS);
 });
 
@@ -64,8 +64,8 @@ function wasAimedAt(button, tap) {
       if (age < DOUBLE_TAP_MS && isNear(tap, lastTap) && (!isSame || (isMove && screen.waiting !== now.waiting))) return false;
     } else if (isSame) {
       const patience = screen.couldLog && screen.waiting !== now.waiting ? SECOND_LOGGER_MS : REACTION_MS;
-      if (!isMove || !old.fields || age >= patience) continue;
-      aimedAt = { button, fields: old.fields };
+      if (age >= patience) continue;
+      aimedAt = { button, fields: old.fields, seen: screen.seen };
       return true;
     } else if (age < REACTION_MS) {
       // A player who sees their turn coming taps where the button will be.

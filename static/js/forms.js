@@ -1,5 +1,6 @@
 // Every form but a move: sent with a key until it is answered, and with what the screen showed (web/forms.py).
 
+import { screenAimedAt } from "./aim.js";
 import { askUntilAnswered, newKey } from "./network.js";
 import { on, stage, swallow } from "./page.js";
 import { flash, showStatus, words } from "./status.js";
@@ -32,7 +33,7 @@ function send(url, options) {
 on("htmx:config:request", ({ detail: { ctx } }) => {
   const { method, headers, form, submitter } = ctx.request;
   if (method !== "POST") return;
-  Object.assign(headers, { "Idempotency-Key": newKey(), "X-Seen": stage().dataset.seen ?? "" });
+  Object.assign(headers, { "Idempotency-Key": newKey(), "X-Seen": (screenAimedAt(submitter) ?? stage().dataset).seen ?? "" });
   ctx.fetch = send;
   ctx.typed = new Map(typedFields(form).map((field) => [field, field.value]));
   // Emptied at once, since the next name may be typed before the reply is here.

@@ -1,4 +1,4 @@
-// Follows links. Without a connection the table, the piles and the rules open as they were last known.
+// Follows links. Without a connection, what a player needs at the table opens as it was last known.
 
 import { ask, isOffline } from "./network.js";
 import { byId, isPocket, on, stage } from "./page.js";
@@ -9,33 +9,44 @@ const PATIENCE_MS = 10000;
 const FIRST_COPY_MS = 1500;
 const NEXT_COPY_MS = 15000;
 const AS_A_PAGE = { "HX-Retarget": "#stage", "HX-Reswap": "outerHTML", "HX-Push-Url": "true" };
+const AS_A_SHEET = { "HX-Retarget": "#sheet", "HX-Reswap": "innerMorph", "HX-Push-Url": "false" };
 
-const copies = new Map();
+const copies = new Map(); // By address.
 let timer = null;
 
-const keep = (url, html, stamp) => copies.set(url, { html, stamp, time: new Date() });
+const keep = (url, html, version) => copies.set(url, { html, version, time: new Date() });
 
-async function copyTabs() {
+// Each address with its version: the piles change with every move, and the rest with the table or the game.
+function wanted() {
+  const { home, stamp, phase } = stage().dataset;
+  if (!home || phase === "lobby") return [];
+  const game = stamp.replace(/[^/]*$/, "");
+  return [[`${home}/piles`, stamp], ...["menu", "referee", "rules"].map((page) => [`${home}/${page}`, game])];
+}
+
+async function copyPages() {
   timer = null;
-  const { stamp } = stage().dataset;
-  // The piles change with every move, and the rules only with the table.
-  for (const [id, version] of [["tab-piles", stamp], ["tab-referee", stamp?.split("/")[0]]]) {
-    const url = byId(id)?.getAttribute("href");
-    if (!url || isOffline() || document.hidden || copies.get(url)?.stamp === version) continue;
+  for (const [url, version] of wanted()) {
+    if (isOffline() || document.hidden || copies.get(url)?.version === version) continue;
     const reply = await ask(url, {}, PATIENCE_MS);
     if (reply?.ok && !reply.redirected) keep(url, await reply.text(), version);
   }
 }
 
 function copySoon() {
-  if (!isPocket) timer ??= setTimeout(copyTabs, copies.size ? NEXT_COPY_MS : FIRST_COPY_MS);
+  if (!isPocket) timer ??= setTimeout(copyPages, copies.size ? NEXT_COPY_MS : FIRST_COPY_MS);
+}
+
+function keepTheBoard() {
+  if (isPocket || stage().dataset.follows !== "board") return;
+  const board = stage().cloneNode(true);
+  for (const control of board.querySelectorAll(".htmx-request, .sent")) control.classList.remove("htmx-request", "sent");
+  board.inert = false;
+  keep(board.dataset.url, board.outerHTML);
 }
 
 async function open(url, options) {
-  const { url: here, follows, stamp } = stage().dataset;
-  if (!isPocket && ["board", "tab"].includes(follows) && !(isOffline() && copies.has(here) && follows === "tab")) {
-    keep(here, stage().outerHTML.replace(/ data-htmx-powered="true"|\b(htmx-request|sent)(?=[^<>]*>)/g, ""), stamp);
-  }
+  keepTheBoard();
   const copy = copies.get(url);
   const reply = isOffline() && copy ? null : await ask(url, options, copy || isOffline() ? undefined : PATIENCE_MS);
   if (!reply && !copy) {

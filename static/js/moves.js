@@ -1,6 +1,6 @@
 // The moves that this phone has tapped. They wait in its storage until the app has judged them, one by one.
 
-import { fieldsSeen } from "./aim.js";
+import { screenAimedAt } from "./aim.js";
 import { askUntilAnswered, newKey, isOffline } from "./network.js";
 import { closeNotice, closePassingNotices, showNotice } from "./notices.js";
 import { byId, on, sleep, stage, swallow } from "./page.js";
@@ -13,13 +13,14 @@ import { refresh } from "./updates.js";
 const SLOW_MS = 600;
 const STREAM_LAG_MS = 100;
 // Only these can truly happen twice on a screen that has not moved.
-const REPEATABLE = ["play", "discard", "draw"];
+const REPEATABLE = /^\{"type": ?"(play|discard|draw)"/;
+const ENDS_A_TURN = /^(\[.*)?\{"type": ?"end_turn"/;
 
 const buttons = new Map(); // By key, until the screen shows the result.
 let answered = []; // The latest taps that went in.
 let sending = false;
 
-const unsent = (home = stage().dataset.home) => recall(`taps ${home}`) ?? [];
+const unsent = () => recall("taps") ?? [];
 const hasWaited = (tap) => isOffline() || Date.now() - tap.time >= SLOW_MS;
 
 function showUnsent() {
@@ -35,48 +36,46 @@ function labelOf(button) {
 
 // Someone who taps again because nothing moved must not end a second turn.
 function repeated(tap, earlier) {
-  return earlier.find((other) => {
-    if (tap.type === "end_turn") return other.type === "end_turn";
-    return other.body === tap.body && !(REPEATABLE.includes(tap.type) && hasWaited(other));
-  });
+  if (ENDS_A_TURN.test(tap.move)) return earlier.find((other) => ENDS_A_TURN.test(other.move));
+  return !REPEATABLE.test(tap.move) && earlier.find((other) => other.body === tap.body);
 }
 
 function queue(form, button) {
-  const { home } = stage().dataset;
-  const fields = fieldsSeen(button) ?? new URLSearchParams(new FormData(form));
+  const fields = new URLSearchParams(screenAimedAt(button)?.fields || new FormData(form));
   fields.set("move", button.value);
   const tap = {
     url: form.getAttribute("action"),
     body: String(fields),
     key: newKey(),
     stamp: fields.get("stamp"),
-    type: button.value.match(/"type": ?"(\w+)"/)?.[1],
+    move: button.value,
     label: labelOf(button),
     time: Date.now(),
   };
-  const earlier = [...answered.filter((other) => other.stamp === tap.stamp), ...unsent()];
-  const first = repeated(tap, earlier.filter((other) => other.stamp === tap.stamp && (buttons.has(other.key) || !answered.includes(other))));
+  const earlier = [...answered, ...unsent()];
+  const isUnshown = (other) => buttons.has(other.key) || !answered.includes(other);
+  const first = repeated(tap, earlier.filter((other) => other.stamp === tap.stamp && isUnshown(other)));
   if (first) return flash(words("repeated", first.label));
-  tap.after = earlier.map((other) => other.key);
-  remember(`taps ${home}`, [...unsent(), tap]);
+  tap.after = earlier.filter((other) => other.stamp === tap.stamp || isUnshown(other)).map(({ key }) => key);
+  remember("taps", [...unsent(), tap]);
   buttons.set(tap.key, button);
   button.classList.add("sent");
   closeNotice(button);
   // The sheet stays for a quick refusal, with what was typed into it, but never stands in the way of the next tap.
   setTimeout(() => {
-    if (unsent(home).some(({ key }) => key === tap.key) && byId("sheet").contains(button)) closeSheet();
+    if (unsent().some(({ key }) => key === tap.key) && byId("sheet").contains(button)) closeSheet();
     showUnsent();
   }, isOffline() ? 0 : SLOW_MS);
   sendAll();
 }
 
-async function send(tap, home) {
+async function send(tap) {
   const body = new URLSearchParams(tap.body);
   body.set("key", tap.key);
   for (const key of tap.after) body.append("after", key);
   const reply = await askUntilAnswered(tap.url, { method: "POST", body });
   const text = await reply.text();
-  remember(`taps ${home}`, unsent(home).filter(({ key }) => key !== tap.key));
+  remember("taps", unsent().filter(({ key }) => key !== tap.key));
   showUnsent();
   if (!reply.ok || reply.headers.has("HX-Retarget")) {
     if (reply.headers.has("HX-Retarget")) showNotice(text, hasWaited(tap) || reply.headers.get("X-Refusal") === "stale");
@@ -105,7 +104,7 @@ async function showResult(tap, stamp) {
 async function sendAll() {
   if (sending) return;
   sending = true;
-  for (let tap; (tap = unsent()[0]); ) showResult(tap, await send(tap, stage().dataset.home));
+  for (let tap; (tap = unsent()[0]); ) showResult(tap, await send(tap));
   sending = false;
 }
 

@@ -51,7 +51,7 @@ on("click", () => setTimeout(wakeAudio, 200), true);
 on("visibilitychange", () => audio && !document.hidden && wakeAudio());
 
 function announce() {
-  const words = [byId("news"), byId("headline")].map((element) => element?.innerText ?? "");
+  const words = ["last", "headline"].map((id) => byId(id)?.innerText ?? "");
   if (!byId("headline") && stage().dataset.phase === "cthulhu") words.push(byId("alarm")?.innerText);
   byId("announcer").textContent = words.join(" ").trim();
 }

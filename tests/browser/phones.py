@@ -101,6 +101,13 @@ class Phone:
 
     def settle(self):
         expect(self.page.locator(".htmx-request, .sent, [data-unsteady]")).to_have_count(0)
+        return self
+
+    def says(self, name, value=""):
+        """The status line holds the sentence that base.html gives that name."""
+        status = self.page.locator("#status")
+        expect(status).to_contain_text(status.get_attribute(f"data-{name}").replace("#", value).rstrip("."))
+        return self
 
     def fill(self, label, text):
         self.page.get_by_label(self.words(label), exact=True).locator("visible=true").fill(str(text))

@@ -65,8 +65,8 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def shown(value: object) -> str:
     """A value as it can safely be quoted in a message: short, and without control characters."""
     text = json.dumps(value, ensure_ascii=False, default=str)
-    text = text if len(text) <= 60 else text[:59] + "…"
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    text = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:61])
+    return text if len(text) <= 60 else text[:59] + "…"
 
 
 def as_object(value: object, field: str, known: Collection[str] = ()) -> Mapping[str, Any]:

@@ -60,10 +60,15 @@ SAME_DECK = {
     "vague heading beside a plain one": table([[str(n or "Number"), *row] for n, row in enumerate(ROWS)]),
     "one card in two piles": CSV.replace(",7,", ",4,") + "Gegenzauber,,3\n",
     "Markdown table": table([["", *row, ""] for row in (ROWS[0], ["---"] * 4, *ROWS[1:])], " | "),
+    "a name in bold": CSV.replace("Stargate", "**Stargate**"),
+    "no heading, an exponent": table(ROWS[1:]).replace("7", "7E+00"),
     "no heading": table(ROWS[1:]),
     "no heading, copies first": table([[row[2], row[1], row[0], row[3]] for row in ROWS[1:]], ";"),
     "no heading, kind first": table([[row[1], row[0], *row[2:]] for row in ROWS[1:]], "\t"),
     "a row a card": table([["name", "type", "star"], *ONE_EACH]),
+    "a row a card, one with an empty cell more": table(
+        [["name", "type", "star"], [*ONE_EACH[0], ""], *ONE_EACH[1:]]
+    ),
     "a numbered row a card": table([["Number", "Name", "Type", "Star"], *NUMBERED]),
     "a row a card with no heading": table(ONE_EACH),
     "a numbered row a card with no heading": table(NUMBERED) + "Total,45",

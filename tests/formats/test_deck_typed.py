@@ -21,6 +21,7 @@ SHAPES = [
     "{name}, {n}", "{name};{n}", "{name} .... {n}", "{name}: {n} cards", "{name} ({n} Karten)",
     "{name}: x{n}", "{n} {name} (DWC)", "{n} {name} (DWC) 12", "{n}x {name} [Core Set]", "{name} (DWC) x{n}",
     "{n} {name} #7", "{name} x{n} (2nd print)", "{n}x **{name}**", "| {name} | {n} |",
+    "{name} -> {n}", "{name}…{n}", "{n} {name} // to check", "{n} {name} (DWC) 12 *F*",
 ]  # fmt: skip
 BULLETS = ["", "- ", "* ", "• ", "  ", "– ", "- [ ] "]
 SINGLES = "2 Cthulhu\n7 Counterspell\n5 Elder Sign\n"
@@ -67,6 +68,9 @@ SAME_DECK = {
     "kinds in brackets": SINGLES + "3 Stargate (Event)\n8 Dagon - action\n20 Cœur brisé (action, star)",
     "an asterisk for a star": TYPED.replace(" ★", "*"),
     "articles": TYPED.replace("Elder Sign", "Le Signe des Anciens").replace("Stargate", "The Stargate"),
+    "a word for cards": TYPED.replace("Cthulhu", "cartes Cthulhu").replace("Dagon", "Dagon-Karten"),
+    "a heading of the owner's with its sum": TYPED.replace("Actions:", "Creatures (28)"),
+    "a bare total": TYPED + "45",
     "red and green Cthulhus": TYPED.replace("2 Cthulhu", "1 Cthulhu (red)\n1 Cthulhu (green)"),
     "a numbered list": TYPED.replace("2 C", "1. 2x C").replace("7 Counterspell", "2) Counterspell: 7"),
     "dashes with no space": "".join(f"-{line}\n" for line in TYPED.splitlines()),
@@ -136,6 +140,11 @@ def test_a_line_that_cannot_be_read_one_way_is_refused_with_its_number(lines, ca
     sentence = refusal_of(read_deck, TYPED + lines)
     assert sentence.startswith("Line 11: ")
     assert cause in sentence
+
+
+def test_counts_on_lines_of_their_own_are_not_taken_for_cards():
+    text = "Cthulhu\n4\nCounterspell\n6\nElder Sign\n6"
+    assert refusal_of(read_deck, text).startswith('Line 1: "Cthulhu" needs its copies')
 
 
 def test_cells_with_no_heading_may_hold_one_number_only():

@@ -61,7 +61,7 @@ def test_text_that_could_garble_a_screen_is_refused_and_quoted_safely(value):
 
 
 def test_a_quoted_value_is_short():
-    assert len(shown("x" * 10_000)) == 60
+    assert len(shown("x" * 10_000)) == len(shown("\u200b" * 50)) == 60
 
 
 def test_an_unknown_field_is_kept_unless_it_looks_like_a_slip():

@@ -94,7 +94,7 @@ def _rows(
                 separator=shown(separator),
             )
             raise at_line(line, cause)
-        cells += [""] * (len(heading) - len(cells))
+        cells = (cells + [""] * len(heading))[: len(heading)]
         first, *others = filter(None, cells)
         if not others and (opened := section_called(first)):
             section = opened

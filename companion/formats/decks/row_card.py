@@ -60,7 +60,7 @@ def card_from_row(row: Row) -> Card:
 
 
 def _is_starred(row: Row) -> bool:
-    name = row["name"].rstrip("\ufe0f")
+    name = row["name"].rstrip("\ufe0f").replace("**", "")  # Two asterisks are bold type.
     return row.section.star or (not row["id"] and name.strip(STARS) != name)
 
 

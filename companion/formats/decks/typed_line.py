@@ -32,13 +32,15 @@ _COUNT_FIRST = _patterns(
     rf"{_NUMBER}(?: ?[:=] ?|[,;] |[,;](?=\D)| [–—-] | )(?P<name>.+)",
 )
 _COUNT_LAST = _patterns(
-    rf"(?P<name>.+?)[ :,–—-]*(?:[ :]x|×| \*) ?{_NUMBER}",
-    rf"(?P<name>.+?)[ :,–—-]*[ :]{_NUMBER} ?[x×]",
+    rf"(?P<name>.+?)[ :,–—-]{{0,5}}(?:[ :]x|×| \*) ?{_NUMBER}",
+    rf"(?P<name>.+?)[ :,–—-]{{0,5}}[ :]{_NUMBER} ?[x×]",
     rf"(?P<name>.+?) ?[(\[]{_TIMES}[)\]]",
-    rf"(?P<name>.+?)(?: ?[:=;] ?|, |(?<!\d),| [–—-] | ?\.{{2,}} ?| ){_NUMBER}(?: {UNIT})?",
+    rf"(?P<name>.+?)(?: ?(?:[:=;…→]|[-=]>) ?|, |(?<!\d),| [–—-] | ?(?<!\.)\.{{2,}}+ ?| ){_NUMBER}(?: {UNIT})?",
 )
 _BRACKETS = re.compile(r" ?[(\[](?P<inside>[^()\[\]]*)[)\]]")
 _SET_NUMBER = re.compile(r"(?<=[)\]]) #?\d+[a-z]?$| #\d+$")
+# A comment, or the mark that deck builders give a foil card.
+_ASIDE = re.compile(r" (?://|#) \D.*| \*[A-Z]\*$")
 _STAR = re.compile(rf"[{STARS}](?<!\*)\ufe0f?|(?<=[^\d ])\*(?= |$)| \*$")
 _REMARK = re.compile(r"(?P<name>[\W\d]*+(?:x\W+)?+[^\W\d].*?)(?: [–—-] | ?: |, )(?P<remark>.+)")
 _ONLY_A_COUNT = re.compile(_TIMES, re.IGNORECASE)
@@ -47,7 +49,7 @@ _ONLY_A_COUNT = re.compile(_TIMES, re.IGNORECASE)
 def typed_fields(line: str) -> dict[str, str]:
     """Without `copies` if the line gives none."""
     fields: dict[str, str] = {}
-    text, stars = _STAR.subn(" ", line)
+    text, stars = _STAR.subn(" ", _ASIDE.sub("", line))
     if stars:
         fields["star"] = "yes"
     text = " ".join(text.split())

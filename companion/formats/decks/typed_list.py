@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from companion.engine.cards import MAX_TEXT, SINGLE_KINDS
+from companion.engine.cards import MAX_KINDS, MAX_TEXT, SINGLE_KINDS
 from companion.engine.refusal import malformed
 from companion.formats.decks.csv_cells import cell_text, whole_number
 from companion.formats.decks.rows import MAX_TITLE_LINES, Row, Section, section_called
@@ -26,13 +26,18 @@ from companion.formats.decks.words import (
 from companion.formats.json_text import shown
 from companion.formats.lines import at_line, on_line
 
+MAX_TYPED = MAX_KINDS * MAX_TEXT
+
 _BULLET = re.compile(r"^(?:[-–—*+>] |[•·▪◦‣●○■□☐☑✓✔] ?|-(?=[^\W\d])|\[[ xX]\] |\d{1,3}[.)] )+")
 _MARKED_AS_HEADING = re.compile(r"(?:#+|//|=+|--+) ?(.+?)[ #=:-]*|\[(\D+)\]|(.+?) ?:")
-_SO_MANY_CARDS = re.compile(rf"(\d+) {UNIT}:?", re.IGNORECASE)
-_NUMERIC = re.compile(r"[-+x×]?\d[\d.,]*[x×]?")
+_SO_MANY_CARDS = re.compile(rf"(\d+)(?: {UNIT}:?)?", re.IGNORECASE)
+_NUMERIC = re.compile(r"[-+x×]?\d[\d.,]*(?:[eE][-+]?\d+)?[x×]?")
 
 
 def typed_rows(lines: list[str]) -> list[Row]:
+    # Typed lines take far longer to read than cells, and every table waits meanwhile.
+    if sum(map(len, lines)) > MAX_TYPED:
+        raise malformed("A list with no column headings can have at most {most} characters.", most=MAX_TYPED)
     separator = _separator(lines)
     # One “-4 Dagon” is a negative count. Several are bullets.
     dash = "-" if sum(line.lstrip().startswith("-") for line in lines) > 1 else ""
@@ -172,7 +177,7 @@ def _without_title(rows: list[Row]) -> list[Row]:
 def _under_headings(rows: list[Row]) -> Iterator[Row]:
     section = Section()
     for index, row in enumerate(rows):
-        if _is_heading(row, rows, index + 1):
+        if _is_heading(row, rows, index + 1) or _is_subtotal(row, rows[index + 1 : index + MAX_KINDS]):
             section = _section(row["name"]) or Section()
         else:
             yield replace(row, section=Section() if section_called(row["name"]) else section)
@@ -183,6 +188,14 @@ def _may_be_heading(row: Row) -> bool:
         row["heading"]
         or (not row["kind"] and (section_called(row["name"]) or word(row["name"]) in DEFENCE_WORDS))
     )
+
+
+def _is_subtotal(row: Row, below: list[Row]) -> bool:
+    """“Creatures (7)” above “4 Dagon” and “3 Fog” is a heading, although we do not know its word."""
+    if row.cells[0][0].isdigit() or len(row.cells) > 1 or card_called(row["name"]) or row["kind"]:
+        return False
+    cards = list(takewhile(lambda each: each.cells[0][0].isdigit() and not _is_total(each), below))
+    return len(cards) > 1 and whole_number(row["copies"]) == _copies(cards)
 
 
 def _is_heading(row: Row, rows: list[Row], start: int) -> bool:

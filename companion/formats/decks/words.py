@@ -79,13 +79,14 @@ TOTAL = re.compile(
     f"{_one_of(_words(lambda words: words.total))}{_UNIT_WORD}?(?:=?(?P<count>[0-9]{{1,9}}){_UNIT_WORD}?)?"
 )
 _ARTICLE = re.compile(rf"^{_one_of(_spellings(lambda words: words.articles))}(?:(?<=')| )", re.IGNORECASE)
+_UNIT_BESIDE = re.compile(rf"^{UNIT} |[ -]{UNIT}$", re.IGNORECASE)
 _TAG = re.compile(r" ?[(\[][^()\[\]]*[)\]]$")
 
 
 def card_called(name: str) -> Card | None:
-    """The known card that a list means, also by “the Stargate”, “Elder Signs”, “Dagon (new)” or “Events”."""
+    """The known card that a list means, also by “the Stargate”, “Dagon cards”, “Dagon (new)” or “Events”."""
     bare = _TAG.sub("", name).replace("’", "'")
-    for each in (bare, _ARTICLE.sub("", bare)):
+    for each in (bare, _ARTICLE.sub("", bare), _UNIT_BESIDE.sub("", bare)):
         if kind := KIND_WORDS.get(word(each)):
             # “Event (storm)” is one Event, not all of them.
             return None if CARD_FOR_KIND[kind].catch_all and _TAG.search(name) else CARD_FOR_KIND[kind]

@@ -61,7 +61,8 @@ def _add_replayed(
 def table_from_record(tables: Tables, creator: str, record: object) -> LiveTable:
     replayed, rows = tables.aside(_whole_replay, record)
     setup = replayed.games[0].setup
-    with tables.creating(creator, setup.deck, setup.rules) as live:
+    # The deck as the game left it holds the cards that were named in play.
+    with tables.creating(creator, replayed.games[-1].setup.deck, setup.rules) as live:
         tables.save(live, replace(live.table, seats=_seats_for(live.table, setup.players)))
         _add_replayed(tables, live, replayed.games[0], rows, live.table.seats)
     return live

@@ -101,3 +101,9 @@ def test_an_import_that_cannot_be_made_is_refused_whole(host, table, moves, game
     table.creator.log(*moves)
     before = host.dump()
     assert (table.creator.upload("/games", "record", game).status, host.dump()) == (422, before)
+
+
+def test_a_table_opened_from_a_record_has_the_cards_that_were_named_in_play(host):
+    fog = {"id": "fog", "kind": "action", "name": "Fog", "copies": 2}
+    table = host.table(record() | {"moves": [{"type": "define", "entry": fog}]})
+    assert table.stored.deck.by_id["fog"].copies == 2

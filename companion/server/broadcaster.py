@@ -1,7 +1,7 @@
 """Who is listening to each table, and the one message per language that a change becomes."""
 
+from collections.abc import Callable
 from functools import partial
-from socket import socket
 from typing import NamedTuple
 
 import gevent
@@ -21,6 +21,8 @@ STREAMS_PER_STRANGER = 50
 # The page calls a stream dead after two of these are missed.
 HEARTBEAT_SECONDS = 3
 HEARTBEAT = Message({})
+
+NewStream = Callable[[bool, Callable[[Stream], None]], Stream]
 
 
 class Listener(NamedTuple):
@@ -66,7 +68,7 @@ class StreamBroadcaster:
             screen = Screen(current_app.jinja_env)
             if here.live.current:
                 screen.catch_up(here.live)
-            hand_over(partial(self._join, here.live, listener, screen))
+            hand_over(lambda connection: self._join(here.live, listener, screen, partial(Stream, connection)))
         headers = {"X-Accel-Buffering": "no", "Connection": "close", "Vary": "Accept-Encoding"}
         if listener.gzip:
             headers["Content-Encoding"] = "gzip"
@@ -80,10 +82,10 @@ class StreamBroadcaster:
         if len(alike) >= STREAMS_PER_TABLE or (stranger and alike.count(stranger) >= STREAMS_PER_STRANGER):
             raise Refusal("rate_limited", "This table has too many open screens. Close some and try again.")
 
-    def _join(self, live: LiveTable, listener: Listener, screen: Screen, connection: socket) -> None:
+    def _join(self, live: LiveTable, listener: Listener, screen: Screen, new_stream: NewStream) -> None:
         if (audience := self._by_table.get(live.table.id)) is None:
             audience = self._by_table[live.table.id] = Audience(live)
-        stream = Stream(connection, listener.gzip, on_end=partial(self._leave, live.table.id))
+        stream = new_stream(listener.gzip, partial(self._leave, live.table.id))
         audience.listeners[stream] = listener
         stream.send(Message(situation(live)))
         audience.screens.setdefault(listener.language, screen)

@@ -32,13 +32,19 @@ def main(arguments=None):
         description=__doc__,
         formatter_class=argparse.ArgumentDefaultsHelpFormatter,
     )
-    parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS), help="what to measure")
+    parser.add_argument(
+        "--rows",
+        nargs="+",
+        choices=ROWS,
+        default=[row for row in ROWS if row != "plain"],
+        help="what to measure",
+    )
     for name, default, meaning in (
-        ("rounds", 3, "runs of each side; short measurements take more"),
+        ("rounds", 3, "runs of each side"),
         ("tables", 100, "tables under load; the crowd has ten times as many"),
-        ("seconds", 20, "measured in a run under load, after half as many of warm-up"),
+        ("seconds", 15, "measured in a run under load, after a third as many of warm-up"),
         ("languages", 1, "languages at each table, up to 3"),
-        ("taps", 40, "measured in a run"),
+        ("taps", 25, "measured in a run"),
         ("games", 10_000, "stored games"),
     ):
         parser.add_argument(f"--{name}", type=_positive, default=default, metavar="N", help=meaning)

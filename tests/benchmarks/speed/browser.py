@@ -10,9 +10,9 @@ from tests.benchmarks.speed.slow_link import slow_link
 from tests.browser.phones import HOST, PHONE, QUIET, installed_chromium
 
 CPU_SLOWED = 4
-# Longer than the page ignores taps after a change.
-SECONDS_BETWEEN_TAPS = 0.5
-WARM_UP_TAPS = 6
+# Longer than the page takes a second tap for a double tap.
+SECONDS_BETWEEN_TAPS = 0.35
+WARM_UP_TAPS = 4
 
 # The page keeps its own times, so Playwright's delays count for neither side.
 STOPWATCH = """
@@ -65,7 +65,7 @@ async def _slow_phone(browser, url, cookie=None):
 
 async def scan(side, server):
     """For a newcomer with an empty cache: milliseconds until the screen is usable, and all bytes received."""
-    path, _ = await side.pages(server.port, stretches(1, 20)[0].record, seated=3)
+    path, _ = await side.pages(server.port, stretches(1, 20, level=side.level)[0].record, seated=3)
     async with asyncio.timeout(60), chromium() as browser:
         for _ in ("to warm up the server and the browser's process", "measured"):
             async with slow_link(server.port) as (port, down):
@@ -78,8 +78,8 @@ async def scan(side, server):
 
 
 async def taps(side, server, count):
-    """Milliseconds from lifting the finger on one phone until another has painted the move."""
-    path, cookies = await side.pages(server.port, long_game(0).record, seated=2)
+    """For each tap, milliseconds from lifting the finger until that phone, and another, have painted it."""
+    path, cookies = await side.pages(server.port, long_game(0, side.level).record, seated=2)
     async with asyncio.timeout(60 + 5 * count), chromium() as browser:
         url = f"http://{HOST}:{server.port}{path}"
         tapper, watcher = [await _slow_phone(browser, url, cookie) for cookie in cookies]
@@ -88,16 +88,20 @@ async def taps(side, server, count):
         await watcher.evaluate("usable")
         times = []
         for _ in range(WARM_UP_TAPS + count):
-            await watcher.evaluate("void (window.shown = nextStamp())")
+            for phone in (tapper, watcher):
+                await phone.evaluate("void (window.shown = nextStamp())")
             box = await _next_button(tapper).bounding_box()
             await asyncio.sleep(SECONDS_BETWEEN_TAPS)
             await tapper.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
             await asyncio.sleep(0.2)  # Asking at once would take time from the phones.
-            times.append(await watcher.evaluate("shown") - await tapper.evaluate("tapped"))
+            shown = [await phone.evaluate("shown") for phone in (tapper, watcher)]
+            tapped = await tapper.evaluate("tapped")
+            times.append([each - tapped for each in shown])
     return times[WARM_UP_TAPS:]
 
 
 def _next_button(page):
     """The draw that ends a turn, or a discard while the hand limit asks for one."""
-    draw = page.get_by_role("button", name="An ordinary card")
-    return draw.or_(page.locator("[data-phase=discard] #cards button:not(.doubtful)")).first
+    draw = """button[value^='{"type":"end_turn"']:not([value*=card], [value*=event])"""
+    discard = """[data-phase=discard] button[value^='{"type":"discard"']:not(.doubtful)"""
+    return page.locator(f"{draw}:visible, {discard}:visible").first

@@ -4,6 +4,7 @@ import itertools
 import random
 from typing import NamedTuple
 
+from tests.simulated_scorekeeper import Scorekeeper
 from tests.simulated_table import SimulatedTable, made_up_deck
 
 PLAYERS = ("Annika", "Bastien", "Charlotte", "Dimitri", "Eleonore", "Friedrich")
@@ -17,15 +18,16 @@ class Stretch(NamedTuple):
     """What is played next."""
 
 
-def whole_game(seed, deck=None, players=PLAYERS, **options):
+def whole_game(seed, deck=None, players=PLAYERS, level="all", **options):
     table = SimulatedTable(seed, len(players), deck=deck or made_up_deck(KINDS_OF_CARD), **options)
-    return Stretch(table.record() | {"players": list(players)}, list(table))
+    keeper = Scorekeeper(table, level)
+    return Stretch(keeper.record() | {"players": list(players)}, [move for moves in keeper for move in moves])
 
 
-def stretches(tables, length, seed=0):
+def stretches(tables, length, seed=0, level="draws"):
     """Each table is somewhere else in its game, so that together they cover all parts of one."""
     chance = random.Random(seed)
-    games = (whole_game(f"{seed}/{number}") for number in range(100 * tables))
+    games = (whole_game(f"{seed}/{number}", level=level) for number in range(100 * tables))
     found = []
     for record, moves in itertools.islice((game for game in games if len(game.moves) >= length), tables):
         start = chance.randint(0, len(moves) - length)
@@ -35,9 +37,9 @@ def stretches(tables, length, seed=0):
     return found
 
 
-def long_game(length):
+def long_game(length, level="all"):
     """The box is large enough that its discard pile keeps growing throughout."""
     deck = made_up_deck(KINDS_OF_CARD)
     deck["cards"] = [card | {"copies": card["copies"] * 20} for card in deck["cards"]]
-    games = (whole_game(seed, deck, leaving=0) for seed in range(100))
+    games = (whole_game(seed, deck, level=level, leaving=0) for seed in range(100))
     return next(game for game in games if len(game.moves) >= length)

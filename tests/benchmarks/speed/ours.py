@@ -13,11 +13,12 @@ from tests.serving import COMPANION, ROOT
 
 
 class Ours:
-    name = "ours"
+    def __init__(self, level="draws", command=COMPANION):
+        self.level, self._command = level, command
 
     def serving(self, folder):
         options = ("--host", "127.0.0.1", "--port", "0", "--database", folder / "speed.sqlite3")
-        return running([*COMPANION, "serve", *options], ROOT)
+        return running([*self._command, "serve", *options], ROOT)
 
     async def open_table(self, port, record, languages):
         """Like a browser, each phone holds one connection for its stream and one for its taps."""
@@ -46,7 +47,7 @@ class OurTable(WatchedTable):
         made = await first.request("POST", "/api/tables", body=msgspec.json.encode(record))
         self.home = "/t/" + msgspec.json.decode(made.expecting(201).body)["code"]
         page = (await first.request("GET", self.home)).expecting(200).body.decode()
-        self._seat_ids = re.findall(r'<button name="seat" value="(\w+)"', page)
+        self._seat_ids = re.findall(r'<button name="?seat"? value="?(\w+)', page)
         self._headers, self._screens = {}, {}
 
     async def sit(self, seat, language):

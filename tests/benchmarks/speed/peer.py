@@ -35,8 +35,10 @@ def install():
 
 
 class Peer:
+    level = "draws"
+
     def __init__(self, store):
-        self.name, self._store = f"peer, {store} store", store
+        self._store = store
 
     def serving(self, folder):
         return running(["node", "server.js", self._store, folder / "matches"], FOLDER, NODE_ENV="production")
@@ -56,6 +58,7 @@ async def _new_match(port, record, seated):
     """The match starts from the position, without the log of how it came about."""
     view = msgspec.to_builtins(view_of(replay(record).games[-1]))
     state = {name: view[name] for name in STATE} | {"odds": {name: view["odds"][name] for name in ODDS}}
+    state["hands"] = state["hands"] or [5] * PHONES  # It counts them at either level of logging.
     lobby = await Connection.to(port)
 
     async def post(path, body):

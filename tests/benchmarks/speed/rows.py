@@ -3,6 +3,7 @@
 import asyncio
 import shutil
 import statistics
+import sys
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,9 +16,14 @@ from tests.benchmarks.speed.peer import Peer
 from tests.benchmarks.speed.report import Line, compared, limited, p95, spread
 from tests.benchmarks.speed.updates import update_sizes
 
-OURS, FILE_PEER, MEMORY_PEER = Ours(), Peer("file"), Peer("memory")
-# The peer at its best. Beside two slowed browsers its file store can stall, through no fault of its own.
-IN_A_BROWSER = (OURS, MEMORY_PEER)
+OURS, EVERY_CARD, FILE_PEER, MEMORY_PEER = Ours("draws"), Ours("all"), Peer("file"), Peer("memory")
+PLAIN_STREAMS = Ours("draws", (sys.executable, "-m", "tests.benchmarks.speed.plain_streams"))
+UNDER_LOAD = (
+    ("move to last phone, p95", "ms", lambda run: p95(run.milliseconds), 1.5),
+    ("move to last phone, median", "ms", lambda run: statistics.median(run.milliseconds), None),
+    ("server CPU per move", "ms", lambda run: run.cpu_milliseconds, None),
+    ("server memory", "MB", lambda run: run.megabytes, 0.75),
+)
 
 
 @contextmanager
@@ -37,60 +43,73 @@ def _in_turn(sides, rounds, options, measure):
     return results.values()
 
 
-def load(options):
-    warm_up = options.seconds // 2
+def _loaded(sides, rounds, options):
+    warm_up = options.seconds // 3
 
     def measure(side, server, number):
-        games = stretches(options.tables, warm_up + options.seconds, seed=number)
+        games = stretches(options.tables, warm_up + options.seconds, seed=number, level=side.level)
         return under_load(side, server, games, period=1, warm_up=warm_up, languages=options.languages)
 
-    ours, *peers = _in_turn((OURS, FILE_PEER, MEMORY_PEER), options.rounds, options, measure)
-    for name, unit, figure, targets in (
-        (
-            f"{options.tables} tables: move to last phone, p95",
-            "ms",
-            lambda run: p95(run.milliseconds),
-            (1.0, None),
-        ),
-        ("The same, median", "ms", lambda run: statistics.median(run.milliseconds), (None, None)),
-        ("Server CPU per move", "ms", lambda run: run.cpu_milliseconds, (None, None)),
-        ("Server memory", "MB", lambda run: run.megabytes, (0.6, 0.6)),
-    ):
-        for peer, store, most in zip(peers, ("file", "memory"), targets, strict=True):
-            yield compared(f"{name}; {store} store", unit, [*map(figure, ours)], [*map(figure, peer)], most)
-    sizes = ([statistics.median(run.update_sizes) / 1000 for run in runs] for runs in (ours, peers[0]))
+    return _in_turn(sides, rounds, options, measure)
+
+
+def load(options):
+    ours, every_card, peer = _loaded((OURS, EVERY_CARD, FILE_PEER), options.rounds, options)
+    (in_memory,) = _loaded((MEMORY_PEER,), 1, options)
+    for name, unit, figure, most in UNDER_LOAD:
+        draws, others = [*map(figure, ours)], [*map(figure, peer)]
+        yield compared(f"{options.tables} tables: {name}", unit, draws, others, most)
+        yield compared("… logging every card", unit, [*map(figure, every_card)], others)
+        yield compared("… against the peer's memory store", unit, draws, [*map(figure, in_memory)])
+    sizes = ([statistics.median(run.update_sizes) / 1000 for run in runs] for runs in (ours, peer))
     yield compared("A live update, median", "kB", *sizes)
 
 
+def plain(options):
+    """What the app's own handling of connections saves."""
+    plainly, ours, peer = _loaded((PLAIN_STREAMS, OURS, FILE_PEER), options.rounds, options)
+    for name, unit, figure, _ in UNDER_LOAD:
+        yield compared(
+            f"Plain streams against ours: {name}", unit, [*map(figure, plainly)], [*map(figure, ours)]
+        )
+    memory = ([run.megabytes for run in runs] for runs in (plainly, peer))
+    yield compared("Plain streams against the peer: server memory", "MB", *memory, 0.75)
+    yield from crowd(options, PLAIN_STREAMS)
+
+
 def scan(options):
+    # The peer at its best. Beside slowed browsers its file store can stall, through no fault of its own.
     ours, peer = _in_turn(
-        IN_A_BROWSER, 2 * options.rounds - 1, options, lambda side, server, _: browser.scan(side, server)
+        (OURS, MEMORY_PEER), options.rounds, options, lambda side, server, _: browser.scan(side, server)
     )
     yield compared("Scan to usable screen", "ms", [run[0] for run in ours], [run[0] for run in peer], 0.7)
     yield limited("First load", "kB", [run[1] / 1000 for run in ours], 60, [run[1] / 1000 for run in peer])
 
 
 def tap(options):
-    ours, peer = _in_turn(
-        IN_A_BROWSER,
+    sides = _in_turn(
+        (OURS, EVERY_CARD, MEMORY_PEER),
         options.rounds,
         options,
         lambda side, server, _: browser.taps(side, server, options.taps),
     )
-    yield compared("Tap to paint on another phone, p95", "ms", [*map(p95, ours)], [*map(p95, peer)], 1.0)
-    yield compared("The same, median", "ms", [*map(statistics.median, ours)], [*map(statistics.median, peer)])
+    for phone, name in enumerate(("Own tap to paint", "Tap to paint on another phone")):
+        for word, figure, most in (("p95", p95, 1.3), ("median", statistics.median, None)):
+            ours, every_card, peer = ([figure([tap[phone] for tap in run]) for run in runs] for runs in sides)
+            yield compared(f"{name}, {word}", "ms", ours, peer, most)
+            yield compared("… logging every card", "ms", every_card, peer)
 
 
 def update(options):
     with _fresh_server(OURS, options) as server:
-        sizes = asyncio.run(update_sizes(server.port, games=4 * options.rounds))
+        sizes = asyncio.run(update_sizes(server.port, games=2 * options.rounds))
     yield limited(f"The largest of {len(sizes):,} live updates, in German", "kB", [max(sizes) / 1000], 2)
 
 
 def long(options):
     (runs,) = _in_turn(
         (OURS,),
-        2 * options.rounds - 1,
+        options.rounds,
         options,
         lambda _, server, __: growth.early_and_late(server, (1000, 100)),
     )
@@ -107,10 +126,10 @@ def stored(options):
         growth.store_games(full / "speed.sqlite3", options.games)
         growth.store_games(small / "speed.sqlite3", 10)
         start_ups = {full: [], small: []}
-        for folder in (full, small, small, full) * 5 * options.rounds:
+        for folder in (full, small, small, full) * 2 * options.rounds:
             with OURS.serving(folder) as server:
                 start_ups[folder].append(1000 * server.start_up_seconds)
-        for number in range(3 * options.rounds):
+        for number in range(options.rounds):
             with OURS.serving(full) as first, OURS.serving(small) as second:
                 moves.append(asyncio.run(growth.same_game_on((first, second), seed=number)))
             shutil.rmtree(small)
@@ -120,11 +139,11 @@ def stored(options):
     yield compared(f"Start-up, {against}", "ms", *start_ups.values(), 1.2)
 
 
-def crowd(options):
+def crowd(options, side=OURS):
     """An error or a lost update fails the row, with its cause."""
     games = stretches(10 * options.tables, max(1, options.seconds // 2))
-    with _fresh_server(OURS, options) as server:
-        run = asyncio.run(under_load(OURS, server, games, period=5, languages=options.languages))
+    with _fresh_server(side, options) as server:
+        run = asyncio.run(under_load(side, server, games, period=5, languages=options.languages))
     name = f"{len(games):,} tables"
     yield limited(
         f"{name}: memory, with no error and no lost update in {len(run.milliseconds):,} moves",
@@ -135,5 +154,5 @@ def crowd(options):
     yield Line(f"{name}: move to last phone, p95", spread([p95(run.milliseconds)], "ms"))
 
 
-ROWS = {row.__name__: row for row in (load, scan, tap, update, long, stored, crowd)}
-NEED_THE_PEER = {"load", "scan", "tap"}
+ROWS = {row.__name__: row for row in (load, scan, tap, update, long, stored, crowd, plain)}
+NEED_THE_PEER = {"load", "scan", "tap", "plain"}

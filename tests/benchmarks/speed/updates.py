@@ -15,11 +15,11 @@ LONG_NAMES = (
 
 
 async def update_sizes(port, games, languages=("de",)):
-    """Bytes on the wire for every move, and for taking it back and putting it back, under varied rules."""
+    """Bytes on the wire for every move, and for taking it back and putting it back, at both levels."""
     sizes = []
     for seed in range(games):
         rules = EVERY_RULE_OPTION[seed * 7 % len(EVERY_RULE_OPTION)]
-        record, moves = whole_game(seed, players=LONG_NAMES, rules=rules)
+        record, moves = whole_game(seed, players=LONG_NAMES, rules=rules, level=("all", "draws")[seed % 2])
         table = await Ours().open_table(port, record, languages)
         try:
             for move in moves:

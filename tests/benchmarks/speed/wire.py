@@ -8,6 +8,7 @@ import asyncio
 import os
 import re
 import zlib
+from functools import partial
 from typing import NamedTuple
 
 # What a phone's browser adds to every request, and the server has to parse.
@@ -66,12 +67,17 @@ class Connection:
         """Each event's data, and the bytes that were read for it."""
         unpack = zlib.decompressobj(GZIP).decompress if reply.header("Content-Encoding") else bytes
         text, size = b"", 0
-        while data := await self._reader.read(65_536):
+        read = self._chunk if reply.header("Transfer-Encoding") else partial(self._reader.read, 65_536)
+        while data := await read():
             *whole, text = (text + unpack(data)).split(b"\n\n")
             size += len(data)
             for event in whole:
                 yield event.removeprefix(b"data:"), size
                 size = 0
+
+    async def _chunk(self):
+        length = int(await self._reader.readline() or b"0", 16)
+        return length and (await self._reader.readexactly(length + 2))[:-2]
 
     async def upgrade(self, path):
         headers = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": 13}

@@ -25,7 +25,7 @@ client.subscribe((state) => {
     <h1>${name(G.active)}’s turn</h1>
     <p>${Math.round(100 * G.odds.cthulhu_within[0])}% Cthulhu in ${G.deck} cards</p>
     ${cards.map((card) => button(card, { type: "play", seat: G.active, card })).join("")}
-    ${button("An ordinary card", { type: "end_turn", seat: G.active })}`;
+    ${button("Safe card", { type: "end_turn", seat: G.active })}`;
   stage.dataset.stamp = state._stateID;
 });
 stage.addEventListener("click", ({ target }) => target.value && client.moves.log(JSON.parse(target.value)));

@@ -1,11 +1,13 @@
 """A phone with the pocket edition, in a Chromium whose profile is on disk."""
 
+import json
 from contextlib import suppress
 
 import psutil
 from playwright.sync_api import expect
 
 from tests.browser.phones import QUIET, Phone, installed_chromium
+from tests.engine.support import as_json, record
 
 START_MS = 90_000
 
@@ -47,6 +49,31 @@ class PocketPhone(Phone):
     def new_tab(self):
         self.page = self.context.new_page()
         return self
+
+    def follow(self, path):
+        """Taps the link whose address ends so."""
+        return self.tap(self.page.locator(f'a[href$="{path}"]:visible').first)
+
+    def upload(self, field, data):
+        chooser = self.page.locator(f"input[name={field}]")
+        chooser.set_input_files({"name": "upload", "mimeType": "application/octet-stream", "buffer": data})
+        chooser.evaluate("input => input.closest('details')?.setAttribute('open', '')")
+        return self.tap(self.page.locator(f"form:has(input[name={field}]) button").last)
+
+    def open_game(self, *moves):
+        """From the front page, at just draws."""
+        game = record(logging="draws") | {"moves": [as_json(move) for move in moves]}
+        return self.upload("record", json.dumps(game).encode()).reaches(len(moves))
+
+    @property
+    def safe_draw(self):
+        return self.page.locator("#board button[name=move][value*=end_turn]:not([value*=card]):visible").first
+
+    @property
+    def moves(self):
+        return self.page.evaluate(
+            "async () => (await (await fetch(`${stage.dataset.home}/games/1/record.json`)).json()).moves"
+        )
 
     def download(self, link):
         with self.page.expect_download() as started:

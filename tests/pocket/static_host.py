@@ -1,10 +1,17 @@
 """A plain static host on loopback: it compresses nothing, and knows nothing of the app."""
 
+import json
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 PATH = "/some/where/"
+
+
+def listed_files(site):
+    """What the service worker keeps, by address."""
+    script = (site / "service-worker.js").read_text(encoding="utf-8")
+    return json.JSONDecoder().raw_decode(script, script.index("{"))[0]
 
 
 class _Handler(SimpleHTTPRequestHandler):

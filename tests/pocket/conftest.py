@@ -1,0 +1,46 @@
+from contextlib import closing, suppress
+
+import pytest
+from playwright.sync_api import Error, sync_playwright
+
+from tests.pocket.phone import PocketPhone, Profile
+from tests.pocket.static_host import StaticHost
+from tests.serving import run
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    built = run("pocket", folder)
+    assert built.returncode == 0, built.stderr
+    return folder
+
+
+@pytest.fixture
+def static_host(site):
+    with closing(StaticHost(site)) as host:
+        yield host
+
+
+@pytest.fixture
+def new_phone(static_host, tmp_path):
+    """Each call starts the browser of the same phone."""
+    phones = []
+
+    def make(language="en"):
+        phones.append(PocketPhone(Profile(playwright, tmp_path / "profile"), static_host.url, language))
+        return phones[-1]
+
+    with sync_playwright() as playwright:
+        yield make
+        for phone in phones:
+            with suppress(Error):  # It may have been killed.
+                phone.context.close()
+    assert [error for phone in phones for error in phone.errors] == []
+
+
+@pytest.fixture
+def offline_phone(new_phone, static_host):
+    phone = new_phone().open()
+    static_host.close()
+    return phone

@@ -1,0 +1,131 @@
+"""Whatever happens to the storage, the tab or the release, the games are kept or the phone says why not."""
+
+import gzip
+import hashlib
+import json
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.pocket.static_host import listed_files
+
+pytestmark = pytest.mark.slow
+
+
+def origin_command(phone, name, **options):
+    origin = phone.page.evaluate("location.origin")
+    session = phone.context.new_cdp_session(phone.page)
+    return session.send(name, {"origin": origin, **options})
+
+
+def new_release(site, folder):
+    """The same, but for a line of style."""
+    shutil.copytree(site, folder)
+    old = listed_files(site)["pocket/pocket.css"]["hash"]
+    style = (site / "pocket/pocket.css").read_bytes() + b"html { --release: 2; }"
+    new = hashlib.sha256(style).hexdigest()
+    (folder / f"files/{new}.bin").write_bytes(gzip.compress(style))
+    script = folder / "service-worker.js"
+    script.write_bytes(script.read_bytes().replace(old.encode(), new.encode()))
+    return folder
+
+
+def release_of(phone):
+    return phone.page.evaluate("getComputedStyle(document.documentElement).getPropertyValue('--release')")
+
+
+def test_a_full_phone_refuses_the_tap_and_takes_it_once_there_is_room(offline_phone):
+    phone = offline_phone.open_game("end_turn 0")
+    origin_command(phone, "Storage.overrideQuotaForOrigin", quotaSize=1)
+    # Chromium looks at the quota again only after some writes, and those are truly saved.
+    saved = 1
+    while saved < 15:
+        if phone.tap(phone.safe_draw).page.locator("#notice > *").count():
+            break
+        saved += 1
+    phone.sees("Not saved: this phone’s storage is full or refused. Your earlier moves are kept.")
+    assert len(phone.reaches(saved).moves) == saved
+
+    origin_command(phone, "Storage.overrideQuotaForOrigin", quotaSize=10**10)
+    phone.tap(phone.page.locator("#notice [data-dismiss]")).tap(phone.safe_draw).reaches(saved + 1)
+    assert len(phone.reload().moves) == saved + 1
+
+
+def test_storage_that_is_cleared_under_an_open_page_is_written_again(offline_phone):
+    phone = offline_phone.open_game("end_turn 0")
+    origin_command(phone, "Storage.clearDataForOrigin", storageTypes="indexeddb")
+    phone.tap(phone.safe_draw).reaches(2)
+    assert len(phone.reload().moves) == 2
+
+
+def test_a_browser_that_blocks_site_data_is_told_so(new_phone, static_host, tmp_path):
+    (settings := tmp_path / "profile/Default/Preferences").parent.mkdir(parents=True)
+    settings.write_text(json.dumps({"profile": {"default_content_setting_values": {"cookies": 2}}}))
+    phone = new_phone()
+    phone.page.goto(static_host.url)
+    phone.is_told("noStorage")
+
+
+def test_the_newest_tab_has_the_games_and_the_other_can_take_them_back(offline_phone):
+    phone, first = offline_phone.open_game(), offline_phone.page
+    phone.new_tab().open(first.url).tap(phone.safe_draw).reaches(1)
+    second, phone.page = phone.page, first
+    first.bring_to_front()
+    phone.is_told("elsewhere").page.locator("#pocket button").tap()
+    phone.runs().reaches(1).tap(phone.safe_draw).reaches(2)
+    phone.page = second
+    phone.is_told("elsewhere")
+
+
+def test_a_tab_that_missed_the_other_s_start_cannot_write_over_it(offline_phone):
+    phone, first = offline_phone.open_game(), offline_phone.page
+    phone.new_tab().page.add_init_script("BroadcastChannel.prototype.postMessage = () => {}")
+    phone.open(first.url).tap(phone.safe_draw).tap(phone.safe_draw).reaches(2).page.close()
+    phone.page = first
+    phone.safe_draw.tap()
+    phone.is_told("elsewhere").reload().settle()
+    assert phone.moves[:2] == [{"type": "end_turn", "seat": 0}, {"type": "end_turn", "seat": 1}]
+
+
+def test_a_new_release_gets_only_what_changed_and_begins_at_the_next_start(
+    new_phone, static_host, site, tmp_path
+):
+    phone = new_phone().open().open_game("end_turn 0")
+    static_host.publish(new_release(site, tmp_path / "release"))
+    before = static_host.bytes_sent
+    phone.reload().page.wait_for_function("async () => (await navigator.serviceWorker.ready).waiting")
+    phone.is_told("updated").tap(phone.safe_draw).reaches(2)
+    assert release_of(phone) == ""
+    assert static_host.bytes_sent - before < 100_000
+
+    static_host.close()
+    assert len(phone.reload().moves) == 2
+    assert release_of(phone) == "2"
+
+
+def test_a_download_that_breaks_off_says_so_and_can_be_tried_again(new_phone, static_host, site, tmp_path):
+    shutil.copytree(site, broken := tmp_path / "broken")
+    (broken / f"files/{listed_files(site)['pocket/app.zip']['hash']}.bin").write_bytes(
+        gzip.compress(b"wrong")
+    )
+    static_host.publish(broken)
+    phone = new_phone()
+    phone.page.goto(static_host.url)
+    phone.is_told("notDownloaded")
+    static_host.publish(site)
+    phone.page.locator("#pocket button").tap()
+    phone.is_told("ready")
+
+
+def test_a_snapshot_that_cannot_be_used_is_made_again(offline_phone):
+    phone = offline_phone.open_game("end_turn 0")
+    find = """const cache = await caches.open((await caches.keys())[0]);
+              const key = (await cache.keys()).find(({ url }) => url.includes("/snapshot/"));"""
+    phone.page.evaluate(f"async () => {{ {find} await cache.put(key, new Response('damaged')); }}")
+    phone.reload().tap(phone.safe_draw).reaches(2)
+    size = phone.page.evaluate(
+        f"async () => {{ {find} return (await (await cache.match(key)).blob()).size; }}"
+    )
+    assert size > 1_000_000
+    expect(phone.page.locator("#pocket")).to_be_hidden()

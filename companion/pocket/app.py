@@ -64,6 +64,7 @@ class Pocket:
     ) -> Reply:
         """`unsaved` means that its changes could not be stored and were taken back, so it is refused."""
         changed: set[Path] = set()
+        body = bytes(body)  # Pyodide hands over a memoryview.
         self.screen.message = None
         for _ in range(MOST_REDIRECTS):
             reply = self._call(method, address, headers, body, unsaved, changed)

@@ -1,4 +1,6 @@
+import os
 from contextlib import closing, suppress
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import Error, sync_playwright
@@ -10,6 +12,9 @@ from tests.serving import run
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
+    """A build takes a while, so POCKET_SITE can name one that is there."""
+    if built_before := os.environ.get("POCKET_SITE"):
+        return Path(built_before)
     folder = tmp_path_factory.mktemp("site")
     built = run("pocket", folder)
     assert built.returncode == 0, built.stderr

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.browser.phones import QUIET, Phone, installed_chromium
 from tests.engine.support import as_json, record
 
-START_MS = 90_000
+START_MS = 60_000
 
 
 class Profile:

@@ -32,7 +32,7 @@ async function install() {
   const progress = new BroadcastChannel(`download ${ROOT}`);
   progress.onmessage = ({ data }) => showProgress(data);
   const registration = await register().catch((cause) => {
-    throw new Error(cause.name === "SecurityError" ? "noStorage" : "notDownloaded", { cause });
+    throw new Error(["SecurityError", "NotSupportedError"].includes(cause.name) ? "noStorage" : "notDownloaded", { cause });
   });
   const worker = registration.active ?? registration.waiting ?? registration.installing;
   if (!worker || !(await reaches(worker, "activated"))) throw new Error("notDownloaded");

@@ -18,14 +18,14 @@ def deal_key(deck: Deck, rules: Rules, players: int) -> str:
     return f"{players}-{deal(deck, rules, players).deck}-{rules.cthulhus}-{rules.variant}"
 
 
-def deals_as_before(live: LiveTable) -> bool:
-    """Whether the next game is dealt like the last, so that a rematch needs no instructions."""
+def repeated_deal(live: LiveTable) -> str | None:
+    """The `deal_key`, if the next game is dealt like the last, so that a rematch needs no instructions."""
     table, last = live.table, live.require_game().game.setup
     try:
         coming = deal_key(table.deck, table.rules, len(table.seats))
     except Refusal:
-        return False
-    return coming == deal_key(last.deck, last.rules, len(last.players))
+        return None
+    return coming if coming == deal_key(last.deck, last.rules, len(last.players)) else None
 
 
 def start_game(

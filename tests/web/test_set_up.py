@@ -140,6 +140,7 @@ def test_a_rematch_shows_the_deal_first_only_when_it_differs(table):
     table.creator.log("abandon")
     table.visitor().sit("West")
     assert table.creator.post("/start", {"rematch": "yes"}).find(id="dealing")
+    assert table.view["phase"] == "over"
 
 
 def test_a_practice_game_is_two_taps_from_the_front_page(host):

@@ -11,7 +11,7 @@ from companion.tables import seat_list
 from companion.tables.news import change_and_tell
 from companion.tables.presets import rule_sheets, with_cthulhus
 from companion.tables.service import LiveTable
-from companion.tables.starting import deals_as_before, start_game, take_back_start
+from companion.tables.starting import repeated_deal, start_game, take_back_start
 from companion.views.language import _
 from companion.views.set_up import Dealing, NextRules
 from companion.web.context import shared
@@ -104,10 +104,11 @@ def choose_rules(code: str) -> Response:
 def start(code: str) -> Response:
     here, form = visit(code), request.form
     here.live.require_member(here.phone)
-    if "rematch" in form and not deals_as_before(here.live):
+    dealt = repeated_deal(here.live) if "rematch" in form else form.get("dealt")
+    if "rematch" in form and not dealt:
         return go_to(url_for("lobby.deal"))
     made_up = (_("Player {number}", number=number) for number in count(1)) if "fill" in form else None
-    start_game(shared().tables, here.code, here.phone, dealt=form.get("dealt"), made_up_names=made_up)
+    start_game(shared().tables, here.code, here.phone, dealt=dealt, made_up_names=made_up)
     return go_to(here.home)
 
 

@@ -3,9 +3,11 @@
 import re
 from pathlib import Path
 
+from companion.engine.cards import EFFECTS
 from companion.formats.decks.files import read_deck, write_csv
-from companion.formats.decks.words import EFFECT_WORDS, FLAG_WORDS, HEADINGS, KIND_WORDS, word
+from companion.views.cards import effect_name
 from tests.formats.samples import refusal_of
+from tests.formats.test_deck_typed import SINGLES
 
 PAGE = (Path(__file__).parents[2] / "docs" / "deck-format.md").read_text(encoding="utf-8")
 
@@ -15,10 +17,23 @@ def blocks(section):
     return re.findall(r"^```\w+\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
-def test_the_english_and_the_german_list_are_the_same_deck():
-    english, german = blocks("A list in CSV")
-    assert read_deck(english) == read_deck(german)
-    assert read_deck(english).total == 60
+def quoted(section):
+    """For each row of the section's table, the texts in backticks."""
+    text = PAGE.split(f"\n### {section}\n")[1].split("\n#")[0]
+    return [re.findall("`(.+?)`", line) for line in text.splitlines() if line.startswith("|")][2:]
+
+
+def test_the_three_lists_are_the_same_deck():
+    typed, english, german = map(read_deck, blocks("Lists"))
+    assert typed == english == german
+    assert english.total == 60
+
+
+def test_each_typed_line_gives_four_of_its_card():
+    counts, details, passed_over = quoted("Typed lines")
+    for line in counts + details + passed_over:
+        card = read_deck(SINGLES + line).cards[-1]
+        assert (card.name, card.copies) == ("Fog" if line in details else "Dagon", 4)
 
 
 def test_the_json_deck_is_exported_as_shown():
@@ -31,11 +46,6 @@ def test_the_faulty_list_is_refused_as_shown():
     assert refusal_of(read_deck, faulty) == sentence.strip()
 
 
-def test_every_word_in_the_table_of_words_has_the_meaning_of_its_row():
-    table = PAGE.split("\n### Words\n")[1].split("\n#")[0]
-    rows = [re.findall("`(.+?)`", line) for line in table.splitlines() if line.startswith("| `")]
-    meanings = {each: columns[0] for each, (_, columns) in HEADINGS.items()} | KIND_WORDS | EFFECT_WORDS
-    assert rows
-    for first, *others in rows:
-        words = FLAG_WORDS if first in ("yes", "no") else meanings
-        assert {words[word(each)] for each in others} == {words[word(first)]}
+def test_every_effect_is_listed_with_its_name():
+    for effect in EFFECTS:
+        assert f"| `{effect}` | {effect_name(effect)} |" in PAGE

@@ -3,8 +3,11 @@
 import pytest
 
 from companion.engine.cards import EFFECTS, Card
+from companion.formats.decks.json_deck import deck_to_json
+from companion.tables.presets import counted_deck
 from companion.views.cards import ICON_CHOICES
 from companion.views.language import _, speaking
+from tests.engine.support import as_json, record
 from tests.web.support import HTMX
 
 COUNTS = {"elder_signs": "6", "counterspells": "6", "events": "4", "others": "30"}
@@ -141,25 +144,25 @@ def test_a_french_phone_edits_the_french_name_and_the_other_languages_follow(lob
 
 
 @pytest.mark.parametrize(
-    ("form", "words"),
+    ("form", "code", "named"),
     [
-        ({"name": " ", "copies": "1"}, "Type the card’s name first."),
-        ({"name": "Fog", "copies": "2.5"}, 'Fog: type a whole number, not "2.5".'),
-        ({"name": "Fog", "copies": "1000"}, "Fog needs 0 to 999 copies."),
-        ({"name": "F" * 81, "copies": "1"}, "the limit is 80 characters"),
-        ({"name": "F\x00g", "copies": "1"}, "control character"),
-        ({"name": "Fog", "copies": "1", "kind": "cthulhu"}, "must be one of action, event"),
-        ({"name": "Gegenzauber", "copies": "1"}, "The deck already has Counterspell."),
-        ({"name": "Fog", "copies": "31", "counted": "on"}, "only 30 are left"),
-        ({"more": "fog"}, "That card is no longer in the deck."),
-        ({"remove": "cthulhu"}, "The game cannot do without Cthulhu."),
+        ({"name": " ", "copies": "1"}, "malformed", "name"),
+        ({"name": "Fog", "copies": "2.5"}, "malformed", "2.5"),
+        ({"name": "Fog", "copies": "1000"}, "malformed", "999"),
+        ({"name": "F" * 81, "copies": "1"}, "malformed", "80"),
+        ({"name": "F\x00g", "copies": "1"}, "malformed", "u0000"),
+        ({"name": "Fog", "copies": "1", "kind": "cthulhu"}, "malformed", "cthulhu"),
+        ({"name": "Gegenzauber", "copies": "1"}, "name_taken", "Counterspell"),
+        ({"name": "Fog", "copies": "31", "counted": "on"}, "bad_count", "30"),
+        ({"more": "fog"}, "unknown_card", "card"),
+        ({"remove": "cthulhu"}, "wrong_kind", "Cthulhu"),
     ],
 )
-def test_a_refused_edit_says_why_and_leaves_the_page_and_the_deck(lobby, north, form, words):
+def test_a_refused_edit_says_why_and_leaves_the_page_and_the_deck(lobby, north, form, code, named):
     before = lobby.stored
     reply = north.post("/deck", form, headers=HTMX)
-    assert (reply.status, reply.response.headers["HX-Retarget"]) == (422, "#notice")
-    assert words in reply.words
+    assert (reply.refusal, reply.response.headers["HX-Retarget"]) == (code, "#notice")
+    assert named in reply.words
     assert lobby.stored == before
 
 
@@ -196,20 +199,19 @@ def test_the_later_of_two_changes_to_one_field_is_told_and_overwrites_nothing(lo
     north, east, _south = lobby.phones
     norths, easts = form_of(north, "other"), form_of(east, "other")
     save(north, norths, copies="31")
-    assert "Someone has just changed the same thing" in save(east, easts, copies="32", text="Lost?").words
+    assert save(east, easts, copies="32", text="Lost?").refusal == "stale"
     assert (cards(lobby)["other"].copies, cards(lobby)["other"].text) == (31, "")
     north.post("/deck", {"remove": "other"})
-    assert "no longer in the deck" in save(east, easts, text="Gone").words
+    assert save(east, easts, text="Gone").refusal == "unknown_card"
 
 
 @pytest.mark.parametrize("moves", [(), ("end_turn 0 cthulhu", "lose 0")])
-def test_editing_changes_no_running_or_finished_game(host, lobby, north, moves):
+def test_editing_changes_no_count_or_record_of_a_running_or_finished_game(host, lobby, north, moves):
     start(lobby)
     north.log("play 0 other", *moves)
 
     def game():
-        pages = (north.open(path).words for path in ("/piles", "/log", "/games/1/steps?step=1"))
-        return lobby.view, north.open("/games/1/record.json").json, *pages
+        return lobby.view, north.open("/games/1/record.json").json, north.open("/games/1/steps?step=1").words
 
     before = game()
     save(north, form_of(north, "other"), name="Renamed", copies="40")
@@ -219,39 +221,53 @@ def test_editing_changes_no_running_or_finished_game(host, lobby, north, moves):
     assert game() == before
 
 
-def play_with_named_cards(table):
-    start(table)
-    table.phones[0].log(
-        *("play 0 other Fog", "play 0 other Fog", "play 0 other Dagon", "end_turn 0 other-event"),
-        *("resolve Tide", "end_turn 1 cthulhu", "lose 1"),
-    )
+def test_a_card_named_in_play_can_be_counted_and_removed_without_changing_the_total(lobby, north):
+    start(lobby)
+    north.tap({"type": "play", "seat": 0, "card": "other", "label": ""}, label="Fog")
+    assert (cards(lobby)["fog"].counted, copies(lobby)["other"]) == (False, 29)
+    save(north, form_of(north, "fog"), copies="4")
+    assert copies(lobby) == {"other": 26, "other-event": 4, "fog": 4}
+    north.post("/deck", {"remove": "fog"})
+    north.log("end_turn 0")
+    assert copies(lobby) == {"other": 30, "other-event": 4}
 
 
-def test_named_cards_move_into_the_deck_and_are_buttons_in_the_rematch(lobby, north):
-    play_with_named_cards(lobby)
-    assert "Add the cards you named" in north.open().words
-    board = north.press(north.open("/deck/learn"), "Add them", **{"1-copies": "5"})
-    assert "Add the cards you named" not in board.words
-    copies = {card.id: card.copies for card in lobby.stored.deck.cards[3:]}
-    assert copies == {"other": 23, "other-event": 3, "fog": 2, "dagon": 5, "tide": 1}
-    assert lobby.stored.deck.total == 48
-    north.press(board, "Rematch")
-    assert "Dagon: who draws?" in north.press(north.open(), "Dagon").words
+def test_a_count_that_the_game_corrected_is_offered_once(lobby, north):
+    start(lobby)
+    north.log({"type": "repair", "copies": {"elder-sign": 7}, "deck": lobby.view["deck"] + 1}, "abandon")
+    assert north.open("/deck").find("a", id="lessons")
+    north.press(north.open("/deck/learn"), "Save")
+    assert cards(lobby)["elder-sign"].copies == 7
+    assert not north.open("/deck").find("a", id="lessons")
 
 
-def test_learning_too_many_copies_is_refused_whole(lobby, north):
-    play_with_named_cards(lobby)
-    before = lobby.stored
-    reply = north.press(north.open("/deck/learn"), "Add them", **{"1-copies": "29"})
-    assert "Dagon needs 29 of the unnamed cards, but only 28 are left." in reply.words
-    assert lobby.stored == before
+@pytest.fixture
+def labelled(host):
+    """A table whose imported game names cards by labels."""
+    deck = counted_deck(**{name: int(count) for name, count in COUNTS.items()})
+    moves = ("play 0 other Fog", "play 0 other Fog", "play 0 other Dagon", "end_turn 0 other-event")
+    moves += ("resolve Tide", "end_turn 1 cthulhu", "lose 1")
+    return host.table(record() | {"deck": deck_to_json(deck), "moves": list(map(as_json, moves))})
 
 
-def test_two_people_who_accept_the_named_cards_add_each_once(lobby):
-    north, east, _south = lobby.phones
-    play_with_named_cards(lobby)
+def test_the_labels_of_a_record_move_into_the_deck(labelled):
+    north = labelled.phones[0]
+    north.press(north.open("/deck/learn"), "Save", **{"1-copies": "5"})
+    assert copies(labelled) == {"other": 23, "other-event": 3, "fog": 2, "dagon": 5, "tide": 1}
+    assert cards(labelled)["dagon"].effect == "draw"
+    assert not north.open("/deck").find("a", id="lessons")
+
+
+def test_learning_too_many_copies_is_refused_whole(labelled):
+    north, before = labelled.phones[0], labelled.stored
+    assert north.press(north.open("/deck/learn"), "Save", **{"1-copies": "29"}).refusal == "bad_count"
+    assert labelled.stored == before
+
+
+def test_two_people_who_accept_the_labels_add_each_once(labelled):
+    north, east, _south = labelled.phones
     norths, easts = north.open("/deck/learn"), east.open("/deck/learn")
-    north.press(norths, "Add them", **{"2-copies": "0"})
-    assert east.press(easts, "Add them").status == 200
-    assert [cards(lobby)[card].copies for card in ("fog", "dagon", "tide", "other")] == [2, 1, 1, 27]
-    assert "already has Fog" in east.press(easts, "Add them", **{"0-copies": "4"}).words
+    north.press(norths, "Save", **{"2-copies": "0"})
+    assert east.press(easts, "Save").status == 200
+    assert [cards(labelled)[card].copies for card in ("fog", "dagon", "tide", "other")] == [2, 1, 1, 27]
+    assert east.press(easts, "Save", **{"0-copies": "4"}).refusal == "name_taken"

@@ -18,6 +18,7 @@ from companion.formats.json_text import shown
 # Wider than a whole number, so that “2.5 Dagon” is refused for its copies.
 _NUMBER = r"(?P<count>[-+]?\d+(?:[.,/-]\d+)*)"
 _TIMES = rf"(?:[x×] ?)?{_NUMBER}(?: ?[x×]| {UNIT})?"
+_LEADS_TO_COUNT = r"(?: ?(?:[:=;…→]|[-=]>) ?|, |(?<!\d),| [–—-] | ?(?<!\.)\.{2,}+ ?| )"
 
 
 def _patterns(*patterns: str) -> list[re.Pattern[str]]:
@@ -35,7 +36,7 @@ _COUNT_LAST = _patterns(
     rf"(?P<name>.+?)[ :,–—-]{{0,5}}(?:[ :]x|×| \*) ?{_NUMBER}",
     rf"(?P<name>.+?)[ :,–—-]{{0,5}}[ :]{_NUMBER} ?[x×]",
     rf"(?P<name>.+?) ?[(\[]{_TIMES}[)\]]",
-    rf"(?P<name>.+?)(?: ?(?:[:=;…→]|[-=]>) ?|, |(?<!\d),| [–—-] | ?(?<!\.)\.{{2,}}+ ?| ){_NUMBER}(?: {UNIT})?",
+    rf"(?P<name>.+?){_LEADS_TO_COUNT}{_NUMBER}(?: {UNIT})?",
 )
 _BRACKETS = re.compile(r" ?[(\[](?P<inside>[^()\[\]]*)[)\]]")
 _SET_NUMBER = re.compile(r"(?<=[)\]]) #?\d+[a-z]?$| #\d+$")

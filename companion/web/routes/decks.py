@@ -125,7 +125,7 @@ def change_card(code: str) -> Response:
 def learn(code: str) -> Response:
     here = member_visit(code)
     lessons = latest_lessons(shared().tables, here.live)
-    return page("decks/learn.html", here, lessons=lessons, effects=EFFECTS) if lessons else go_to(here.home)
+    return page("decks/learn.html", here, lessons=lessons) if lessons else go_to(here.home)
 
 
 @blueprint.post("/t/<code>/deck/learn")
@@ -173,7 +173,7 @@ def _preview(here: Visit) -> Response:
         data = upload.read()
     else:
         raise malformed("Choose a file or paste a list first.")
-    listing = read_listing(data)
+    listing = shared().tables.aside(read_listing, data)
     deck = deck_edits.as_own(listing.deck)
     return page(
         "decks/import.html",

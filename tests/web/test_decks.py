@@ -232,11 +232,14 @@ def test_a_card_named_in_play_can_be_counted_and_removed_without_changing_the_to
     assert copies(lobby) == {"other": 30, "other-event": 4}
 
 
-def test_a_count_that_the_game_corrected_is_offered_once(lobby, north):
+def test_a_count_that_the_game_corrected_waits_through_a_rematch_and_is_taken_once(lobby, north):
     start(lobby)
     north.log({"type": "repair", "copies": {"elder-sign": 7}, "deck": lobby.view["deck"] + 1}, "abandon")
+    north.post("/start")
     assert north.open("/deck").find("a", id="lessons")
-    north.press(north.open("/deck/learn"), "Save")
+    offer = north.open("/deck/learn")
+    for _again in range(2):
+        north.press(offer, "Save")
     assert cards(lobby)["elder-sign"].copies == 7
     assert not north.open("/deck").find("a", id="lessons")
 
@@ -255,6 +258,13 @@ def test_the_labels_of_a_record_move_into_the_deck(labelled):
     north.press(north.open("/deck/learn"), "Save", **{"1-copies": "5"})
     assert copies(labelled) == {"other": 23, "other-event": 3, "fog": 2, "dagon": 5, "tide": 1}
     assert cards(labelled)["dagon"].effect == "draw"
+    assert not north.open("/deck").find("a", id="lessons")
+
+
+def test_a_label_that_was_respelt_or_left_out_is_not_offered_again(labelled):
+    north = labelled.phones[0]
+    north.press(north.open("/deck/learn"), "Save", **{"0-name": "Mist", "2-copies": "0"})
+    assert list(copies(labelled)) == ["other", "other-event", "mist", "dagon"]
     assert not north.open("/deck").find("a", id="lessons")
 
 

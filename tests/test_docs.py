@@ -20,7 +20,7 @@ SHORTER = {
     "tests.chaos": "--kills 1",
 }
 PRINTS = {
-    "tests.benchmarks.calibration": "36 games of simulated players",
+    "tests.benchmarks.calibration": "48 games of simulated players",
     "tests.benchmarks.speed": "live updates, in German",
     "tests.chaos": "all six phones agree",
     "tests.messages": "de lacks 0",

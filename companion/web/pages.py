@@ -13,6 +13,7 @@ from markupsafe import Markup
 from companion.engine.refusal import malformed
 from companion.formats.json_text import parse_json, shown
 from companion.views.situation import role_of, situation
+from companion.web.context import shared
 from companion.web.forms import seen
 from companion.web.visitor import Visit, known_phone, phone_or_new
 
@@ -103,4 +104,4 @@ def typed_number(text: str | None, what: str, *, default: int | None = None) -> 
 def uploaded_record() -> object:
     if not (upload := request.files.get("record")):
         raise malformed("Choose a file first.")
-    return parse_json(upload.read())
+    return shared().tables.aside(parse_json, upload.read())

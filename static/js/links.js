@@ -2,6 +2,7 @@
 
 import { ask, isOffline } from "./network.js";
 import { byId, isPocket, on, stage } from "./page.js";
+import { keepsScore, loggedSeat } from "./role.js";
 import { flash, showStatus, words } from "./status.js";
 import { refresh } from "./updates.js";
 
@@ -15,13 +16,16 @@ const copies = new Map(); // By address.
 let timer = null;
 
 const keep = (url, html, version) => copies.set(url, { html, version, time: new Date() });
+const forSeat = (url, seat) => `${url}&seat=${seat}`;
 
 // Each address with its version: the piles change with every move, and the rest with the table or the game.
 function wanted() {
-  const { home, stamp, phase } = stage().dataset;
-  if (!home || phase === "lobby") return [];
-  const game = stamp.replace(/[^/]*$/, "");
-  return [[`${home}/piles`, stamp], ...["menu", "referee", "rules"].map((page) => [`${home}/${page}`, game])];
+  const { home, stamp, phase, seat, roles } = stage().dataset;
+  if (!byId("tab-piles")) return [];
+  const lasting = ["menu", "referee", "rules"].map((page) => `${home}/${page}`);
+  const allCards = phase === "turn" && document.querySelector("#hand a.all")?.getAttribute("href");
+  if (allCards) lasting.push(...(keepsScore() ? [...roles.split(" ").keys()] : [seat]).map((each) => forSeat(allCards, each)));
+  return [[`${home}/piles`, stamp], ...lasting.map((url) => [url, stamp.replace(/[^/]*$/, "")])];
 }
 
 async function copyPages() {
@@ -45,14 +49,23 @@ function keepTheBoard() {
   keep(board.dataset.url, board.outerHTML);
 }
 
+// Its taps are made on the board that shows now, however old the copy is.
+function asSheet(html) {
+  const sheet = new DOMParser().parseFromString(html, "text/html").body;
+  for (const stamp of sheet.querySelectorAll("[name=stamp]")) stamp.value = byId("board").elements.stamp.value;
+  return new Response(sheet.innerHTML, { headers: AS_A_SHEET });
+}
+
 async function open(url, options) {
   keepTheBoard();
-  const copy = copies.get(url);
+  const sheetCopy = byId("board") && copies.get(forSeat(url, loggedSeat()));
+  const copy = sheetCopy ?? copies.get(url);
   const reply = isOffline() && copy ? null : await ask(url, options, copy || isOffline() ? undefined : PATIENCE_MS);
   if (!reply && !copy) {
     flash(words("unopened"));
     throw new DOMException("", "AbortError");
   }
+  if (!reply && sheetCopy) return asSheet(sheetCopy.html);
   if (reply?.headers.get("HX-Retarget") !== "#sheet") {
     const time = copy?.time.toLocaleTimeString(document.documentElement.lang, { timeStyle: "short" });
     showStatus("lastKnown", !reply && time);

@@ -5,6 +5,7 @@ import { askUntilAnswered, newKey, isOffline } from "./network.js";
 import { closeNotice, closePassingNotices, showNotice } from "./notices.js";
 import { byId, on, sleep, stage, swallow } from "./page.js";
 import { recall, remember } from "./preferences.js";
+import { loggedSeat } from "./role.js";
 import { closeSheet } from "./sheets.js";
 import { flash, showStatus, words } from "./status.js";
 import { isStreaming } from "./stream.js";
@@ -43,6 +44,7 @@ function repeated(tap, earlier) {
 function queue(form, button) {
   const fields = new URLSearchParams(screenAimedAt(button)?.fields || new FormData(form));
   fields.set("move", button.value);
+  if (form === byId("board") && loggedSeat() !== stage().dataset.waiting) fields.set("seat", loggedSeat());
   const tap = {
     url: form.getAttribute("action"),
     body: String(fields),

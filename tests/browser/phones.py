@@ -47,6 +47,12 @@ def chromium():
         browser.close()
 
 
+def move_button(move_type, card=None):
+    """A CSS selector. With no card, the move is about none: `end_turn` is then the safe draw."""
+    about = f"""[value*='"card":"{card}"']""" if card else """:not([value*='"card"'], [value*='"event"'])"""
+    return f"""button[name=move][value*='"type":"{move_type}"']{about}"""
+
+
 class Phone:
     def __init__(self, browser, port, language="en", **options):
         self.base, self.language, self.taps, self.errors = f"http://{HOST}:{port}", language, 0, []
@@ -89,6 +95,10 @@ class Phone:
         whole = found.filter(has_text=re.compile(rf"^\s*{text}\s*$"))
         with_small_print = found.filter(has_text=re.compile(rf"^\s*{text}"), has=self.page.locator("small"))
         return whole.or_(with_small_print)
+
+    def move(self, move_type, card=None, within="#app"):
+        """The first button that logs such a move."""
+        return self.page.locator(f"{within} {move_button(move_type, card)}:not([inert] *):visible").first
 
     def tap(self, label, within=None, **values):
         """Like a person, it waits until the screen is steady."""
@@ -138,8 +148,8 @@ class Phone:
     def stop_the_clock(self):
         """From here on the page's time passes only by `let_pass`, so a busy machine changes nothing."""
         self.page.clock.install()
-        self.page.reload()
-        self.page.wait_for_load_state()
+        with self.page.expect_response("**/live"):
+            self.page.reload()
         self.page.clock.pause_at(self.page.evaluate("Date.now()") / 1000 + 2)
         return self
 
@@ -148,7 +158,7 @@ class Phone:
         return self
 
     def spot(self, label):
-        box = self.control(label).bounding_box()
+        box = (self.control(label) if isinstance(label, str) else label).bounding_box()
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     def set_hidden(self, hidden):

@@ -46,7 +46,7 @@ class Proxy:
         self._server_port, self._links, self._offline = server_port, [], False
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.port = self._listener.getsockname()[1]
-        self.replies_to_lose, self.posts, self.bad_gateways = 0, 0, 0
+        self.replies_to_lose, self.posts, self.bad_gateways, self.bytes_to_phones = 0, 0, 0, 0
         self._delay, self._doubles_posts, self._blocks_streams = 0, False, False
         threading.Thread(target=self._accept, daemon=True).start()
 
@@ -133,6 +133,7 @@ class Proxy:
                     self.replies_to_lose -= 1
                     break
                 if not link.silent:
+                    self.bytes_to_phones += len(data)
                     link.phone.sendall(data)
         if not link.silent:
             link.close()

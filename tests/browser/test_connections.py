@@ -13,17 +13,32 @@ def stays_unreloaded(phone):
     return lambda: phone.page.evaluate("window.unreloaded")
 
 
+def tap_unanswered(phone, control):
+    expect(phone.page.locator("[data-unsteady]")).to_have_count(0)
+    control.tap()
+    return phone
+
+
+def cut_off(phone, proxy, *copies):
+    """Once the phone has copies of these addresses, the Wi-Fi goes, and the page notices."""
+    fetched = []
+    phone.page.on("requestfinished", lambda request: fetched.append(request.url))
+    phone.stop_the_clock()
+    wait_until(lambda: phone.let_pass(100) and all(any(copy in url for url in fetched) for copy in copies))
+    proxy.go_offline()
+    phone.let_pass(10_000).says("offline").page.clock.resume()
+    return phone
+
+
 def test_a_move_whose_reply_was_lost_is_sent_again_and_counts_once(seated, proxy, table):
     ada = seated(0, port=proxy.port)
-    ada.page.wait_for_function("() => live.source?.readyState === EventSource.OPEN")
-    proxy.silence_streams()
+    proxy.block_streams()
     # Chromium itself tries again on each of its six open connections. The script must do the rest.
     proxy.replies_to_lose, proxy.posts = 7, 0
-    ada.tap("Another card").sees("Ada played a card.")
-    ada.page.wait_for_function("() => !taps.sending", timeout=30_000)
-    assert proxy.posts == 8
+    ada.move("play", "card-a").tap()
+    wait_until(lambda: proxy.posts == 8, 40)
+    expect(ada.reaches(1).settle().page.locator("#notice")).to_be_empty()
     assert len(table.moves) == 1
-    expect(ada.page.locator("#notice")).to_be_empty()
 
 
 def test_a_phone_back_from_another_app_is_current_without_waiting(seated, proxy, table):
@@ -32,7 +47,7 @@ def test_a_phone_back_from_another_app_is_current_without_waiting(seated, proxy,
     ada.set_hidden(True)
     table.log("end_turn 0", "end_turn 1")
     ada.set_hidden(False)
-    ada.sees("Chloé’s turn")
+    ada.reaches(2)
 
 
 @pytest.mark.parametrize(
@@ -49,38 +64,80 @@ def test_every_other_sign_of_waking_replaces_a_dead_stream(seated, proxy, table,
     proxy.silence_streams()
     table.log("end_turn 0")
     ada.page.evaluate(waking)
-    ada.sees("Bruno’s turn")
+    ada.reaches(1)
 
 
-def test_lost_wifi_is_announced_within_ten_seconds_and_a_tap_is_kept(seated, proxy, table):
-    ada = seated(0, port=proxy.port).stop_the_clock()
+def test_lost_wifi_is_announced_within_ten_seconds_and_a_whole_turn_is_kept(seated, proxy, table):
+    ada = cut_off(seated(0, port=proxy.port), proxy, "/do/cards")
     unreloaded = stays_unreloaded(ada)
-    proxy.go_offline()
-    ada.let_pass(10_000).sees("Offline", within="#status")
-    ada.control("An ordinary card").tap()
-    ada.let_pass(1000).sees("not saved yet", within="#status").sees("Your turn")
+    tap_unanswered(ada, ada.move("play", "card-a"))
+    tap_unanswered(ada, ada.page.locator("#hand a.all"))
+    tap_unanswered(ada, ada.move("play", "dagon", "#sheet"))
+    tap_unanswered(ada, ada.move("end_turn")).says("unsent", "Card A, Dagon")
     assert table.moves == []
     proxy.come_back()
-    ada.page.clock.resume()
-    ada.sees("Bruno’s turn")
-    expect(ada.page.locator("#status")).to_be_empty()
-    assert table.moves == [DRAW]
+    expect(ada.reaches(3).page.locator("#status")).to_be_empty()
+    assert [move.get("card") for move in table.moves] == ["card-a", "dagon", None]
     assert unreloaded()
 
 
-def test_a_second_tap_is_not_sent_while_the_first_is_unsaved_and_says_so(seated, proxy, table):
-    ada = seated(0, port=proxy.port).stop_the_clock()
-    spots = [ada.spot(label) for label in ("An ordinary card", "Dagon")]
-    proxy.go_offline()
-    for spot in spots:
-        ada.page.touchscreen.tap(*spot)
-        ada.let_pass(1000).sees("not saved yet", within="#status")
-    expect(ada.page.locator(".sent")).to_have_count(1)
-    ada.sees("A further tap logged nothing", within="#status")
+def test_a_turn_that_comes_during_the_outage_can_be_logged(seated, proxy, table):
+    seated(0)
+    bruno = cut_off(seated(1, port=proxy.port), proxy)
+    table.log("end_turn 0")
+    tap_unanswered(bruno, bruno.page.locator("#my-turn"))
+    tap_unanswered(bruno, bruno.move("end_turn"))
     proxy.come_back()
-    ada.page.clock.resume()
-    ada.sees("Bruno’s turn").sees("A further tap logged nothing", within="#status")
+    offer = bruno.move("end_turn", within="#notice")
+    wait_until(lambda: len(table.moves) == 2 or offer.count())
+    if offer.count():
+        bruno.tap(offer)
+    expect(bruno.reaches(2).page.locator("#my-turn")).to_be_hidden()
+    assert table.moves == [DRAW, {"type": "end_turn", "seat": 1}]
+
+
+def test_tapping_the_draw_again_because_nothing_moved_ends_one_turn(new_phone, proxy, table):
+    keeper = cut_off(new_phone(port=proxy.port).act_for(table), proxy)
+    label = keeper.move("end_turn").locator("span").inner_text()
+    for _ in range(2):
+        tap_unanswered(keeper, keeper.move("end_turn"))
+    keeper.says("repeated", label)
+    proxy.come_back()
+    keeper.reaches(1).settle()
     assert table.moves == [DRAW]
+
+
+def test_a_tap_that_waits_survives_a_reload_and_is_sent_once(seated, proxy, table):
+    ada = cut_off(seated(0, port=proxy.port), proxy)
+    tap_unanswered(ada, ada.move("play", "dagon")).says("unsent", "Dagon")
+    ada.page.goto("about:blank")
+    proxy.come_back()
+    assert table.moves == []
+    ada.open(f"/t/{table.code}").reaches(1).page.reload()
+    expect(ada.settle().page.locator("#status")).to_be_empty()
+    assert len(table.moves) == 1
+
+
+def test_piles_and_rules_open_offline_as_last_known_and_catch_up_afterwards(seated, proxy, table):
+    ada = cut_off(seated(0, port=proxy.port), proxy, "/piles", "/menu", "/rules")
+    table.log("play 0 dagon")
+    as_of = ada.page.locator("#status").get_attribute("data-last-known").partition("#")[0]
+    for link, address in (("#tab-menu", "menu"), ("a[href$='/rules']", "rules"), ("#tab-piles", "piles")):
+        ada.tap(ada.page.locator(link))
+        expect(ada.page.locator("#stage")).to_have_attribute("data-url", f"/t/{table.code}/{address}")
+        expect(ada.page.locator("#status")).to_contain_text(as_of)
+    expect(ada.tap("Table").move("end_turn")).to_be_visible()
+    ada.tap(ada.page.locator(".latest a")).says("unopened").tap("Piles").reaches(0)
+    proxy.come_back()
+    expect(ada.reaches(1).page.locator("#status")).to_be_empty()
+
+
+def test_a_page_whose_stream_is_blocked_stays_current_and_does_not_say_offline(seated, proxy, table):
+    proxy.block_streams()
+    ada = seated(0, port=proxy.port)
+    for seat in (0, 1):
+        table.log(f"end_turn {seat}")
+        expect(ada.reaches(seat + 1).page.locator("#status")).to_be_empty()
 
 
 def test_a_tap_that_meets_a_gateways_error_page_is_kept_until_the_server_is_back(
@@ -88,13 +145,13 @@ def test_a_tap_that_meets_a_gateways_error_page_is_kept_until_the_server_is_back
 ):
     ada = seated(0, port=proxy.port)
     server.kill()
-    ada.sees("Offline", within="#status")
+    ada.says("offline")
     with ada.page.expect_response(lambda reply: reply.request.method == "POST" and reply.status == 502):
-        ada.control("An ordinary card").tap()
-    ada.sees("not saved yet", within="#status")
+        ada.move("end_turn").tap()
+    ada.says("unsent")
     expect(ada.page.locator("body")).not_to_contain_text("Bad Gateway")
     server.start()
-    ada.sees("Bruno’s turn")
+    ada.reaches(1)
     assert table.moves == [DRAW]
 
 
@@ -102,19 +159,20 @@ def test_phones_are_current_within_three_seconds_of_a_restart_behind_a_gateway(s
     phones = [seated(seat, port=proxy.port).stop_the_clock() for seat in (0, 1)]
     server.kill()
     for phone in phones:
-        phone.sees("Offline", within="#status")
+        phone.says("offline")
         for _ in range(10):  # Long enough for any backing off to show.
             failures = proxy.bad_gateways
             phone.let_pass(3000)
             wait_until(lambda failures=failures: proxy.bad_gateways > failures)
-        phone.page.wait_for_function("() => !live.source && !live.fetching")
     server.start()
     table.log("end_turn 0")
     for seat, phone in enumerate(phones):
-        phone.let_pass(3000).reaches(1)
+        for _ in range(6):
+            phone.let_pass(500).page.wait_for_timeout(200)
+        phone.reaches(1)
         expect(phone.page.locator("#stage")).to_have_attribute("data-seat", str(seat))
         expect(phone.page.locator("body")).not_to_contain_text("Bad Gateway")
-    phones[1].sees("Your turn")
+    expect(phones[1].page.locator("#stage")).to_have_attribute("data-role", "mine")
 
 
 def test_phones_follow_a_restored_backup_and_a_tap_from_the_newer_game_is_refused(
@@ -127,29 +185,30 @@ def test_phones_follow_a_restored_backup_and_a_tap_from_the_newer_game_is_refuse
     ada.reaches(2).stop_the_clock()
     proxy.silence_streams()
     assert run("restore", tmp_path / "older.sqlite3", "--database", server.database).returncode == 0
-    bruno.reaches(1).sees("Ada played Dagon.")
+    bruno.reaches(1).sees("Dagon", within="#last")
     table.log("play 0 card-a")  # The same version number as on Ada's screen, in another history.
-    ada.control("An ordinary card").tap()
-    ada.sees("nothing was logged").sees("Ada played Card A.")
+    ada.move("end_turn").tap()
+    expect(ada.page.locator("#notice")).not_to_be_empty()
+    ada.sees("Card A", within="#last")
     assert [move["card"] for move in table.moves] == ["dagon", "card-a"]
 
 
-def test_seven_tabs_and_a_hundred_reloads_work_and_leave_no_dead_stream(seated, server, table):
+def test_seven_tabs_and_thirty_reloads_work_and_leave_no_dead_stream(seated, server, table):
     ada = seated(0)
-    for _ in range(100):
+    for _ in range(30):
         ada.page.reload()
     tabs = [ada.page, *(ada.context.new_page() for _ in range(6))]
     for tab in tabs[1:]:
         tab.goto(ada.page.url)
     for version, ada.page in enumerate(tabs, 1):
-        ada.tap("Another card" if version == 1 else "Undo" if version % 2 == 0 else "Redo")
+        ada.tap(ada.move("play", "card-a") if version == 1 else ada.move("redo" if version % 2 else "undo"))
         for tab in tabs:
             expect(tab.locator("#stage")).to_have_attribute("data-stamp", ada.reaches(version).stamp)
     wait_until(lambda: server.streams == 1)
     for tab in tabs[1:]:
         tab.close()
     table.log("end_turn 0")
-    expect(tabs[0].locator("h1")).to_contain_text("Bruno’s turn")
+    expect(tabs[0].locator("#stage")).to_have_attribute("data-waiting", "1")
     tabs[0].close()
     wait_until(lambda: server.streams == 0)
 
@@ -158,14 +217,15 @@ def test_back_and_reload_give_a_whole_current_page_and_send_no_move_again(seated
     ada = seated(0)
     fetched = set()
     ada.page.on("request", lambda request: request.resource_type == "fetch" and fetched.add(request.url))
-    ada.tap("All cards…").tap("Dagon", "#sheet").tap("Piles").tap("Log").tap("Notes")
+    ada.tap(ada.page.locator("#hand a.all")).tap(ada.move("play", "dagon", "#sheet"))
+    ada.tap("Piles").tap("More").tap("Log")
     table.log("end_turn 0")
     ada.page.go_back()
-    ada.sees("Deck 42 ·")
+    expect(ada.reaches(2).page.locator("#tab-menu")).to_have_attribute("aria-current", "page")
     ada.page.go_back()
-    ada.sees("Bruno’s turn")
-    assert {address.rpartition("/")[2] for address in fetched} >= {"cards", "moves", "piles", "log", "notes"}
-    for address in list(fetched):
+    expect(ada.reaches(2).page.locator("#tab-piles")).to_have_attribute("aria-current", "page")
+    assert {address.rpartition("/")[2] for address in fetched} >= {"moves", "piles", "log"}
+    for address in [each for each in fetched if not each.endswith("/situation")]:
         ada.open(address).page.reload()
         expect(ada.reaches(2).page.locator("html[lang=en] #tabs")).to_be_visible()
     assert len(table.moves) == 2

@@ -1,75 +1,114 @@
-"""Keyboard, screen readers, signals, languages, notes and the table display."""
+"""Keyboard, screen readers, signals, languages, and what a browser loads."""
 
 from playwright.sync_api import expect
 
+from companion.resources import STATIC
+
 RECORD_SIGNALS = """
 window.signals = [];
+const resume = AudioContext.prototype.resume;
+AudioContext.prototype.resume = function () { return resume.call(window.audio = this); };
 navigator.vibrate = pattern => signals.push(`buzz ${pattern.length}`);
 const start = OscillatorNode.prototype.start;
 OscillatorNode.prototype.start = function (at) { signals.push(this.type); start.call(this, at); };
 """
+TURN, ALARM = ["buzz 1", *["sine"] * 2], ["buzz 5", *["sawtooth"] * 3]
 
 
-def tab_to(phone, label):
+def tab_to(phone, control):
     phone.settle()
     for _ in range(40):
         phone.page.keyboard.press("Tab")
-        if phone.page.evaluate("document.activeElement.innerText").strip() == label:
+        if control.evaluate("control => control === document.activeElement"):
             return phone.page.keyboard
-    raise AssertionError(f"Tab never reaches {label}")
+    raise AssertionError(f"Tab never reaches {control}")
+
+
+def listening(phone):
+    """A tap has let the phone make sounds, and its signals are recorded."""
+    phone.context.add_init_script(RECORD_SIGNALS)
+    phone.page.reload()
+    phone.page.locator("#headline").tap()
+    phone.page.wait_for_function("() => window.audio?.state === 'running'")
+    return phone
+
+
+def heard(phone, version):
+    """A signal is given together with the words for a screen reader."""
+    expect(phone.reaches(version).page.locator("#announcer")).to_contain_text(
+        phone.page.locator("#last").inner_text()
+    )
+    return phone.page.evaluate("signals.splice(0)")
 
 
 def test_a_turn_can_be_logged_by_keyboard_alone(seated, table):
     ada = seated(0)
-    tab_to(ada, "All cards…").press("Enter")
+    all_cards = ada.page.locator("#hand a.all")
+    tab_to(ada, all_cards).press("Enter")
     expect(ada.page.locator(".sheet")).to_be_focused()
     ada.page.keyboard.press("Escape")
-    expect(ada.control("All cards…")).to_be_focused()
+    expect(all_cards).to_be_focused()
     ada.page.keyboard.press("Enter")
     expect(ada.page.locator(".sheet")).to_be_focused()
-    tab_to(ada, "Elder Sign").press("Enter")
-    tab_to(ada.reaches(1), "An ordinary card").press("Space")
+    tab_to(ada, ada.move("play", "elder-sign", "#sheet")).press("Enter")
+    tab_to(ada.reaches(1), ada.move("end_turn")).press("Space")
     ada.reaches(2)
     assert [move["type"] for move in table.moves] == ["play", "end_turn"]
 
 
 def test_focus_survives_live_updates(seated, table):
     ada = seated(0)
-    ada.page.locator("#seat1 a").focus()
+    ada.page.locator("a:has(> #seat1)").focus()
     table.log("play 1 card-a")
-    expect(ada.reaches(1).page.locator("#seat1 a")).to_be_focused()
-    ada.control("Dagon").focus()
+    expect(ada.reaches(1).page.locator("a:has(> #seat1)")).to_be_focused()
+    ada.move("play", "dagon").focus()
     table.log("draw 2 cthulhu")
     expect(ada.reaches(2).page.locator("h1")).to_be_focused()
 
 
 def test_a_screen_reader_hears_turns_and_interrupts(seated, table):
-    heard = seated(1).page.locator("[aria-live]#announcer")
-    table.log("end_turn 0")
-    expect(heard).to_have_text("Ada drew and ended the turn. Your turn")
-    table.log("draw 2 cthulhu")
-    expect(heard).to_have_text("Chloé drew Cthulhu. Cthulhu wants Chloé")
+    page = seated(1).page
+    for move, name in (("end_turn 0", "Ada"), ("draw 2 cthulhu", "Chloé")):
+        table.log(move)
+        expect(page.locator("#last")).to_contain_text(name)
+        shown = " ".join(page.locator(part).inner_text() for part in ("#last", "#headline"))
+        expect(page.locator("[aria-live]#announcer")).to_have_text(shown)
 
 
 def test_your_turn_and_your_cthulhu_buzz_and_sound_unless_switched_off(seated, table):
-    bruno = seated(1)
-    bruno.page.wait_for_function("() => audio || document.body.click()")
-    bruno.page.wait_for_function("() => audio.state === 'running'")
-    bruno.page.evaluate(f"() => {{{RECORD_SIGNALS}}}")
+    bruno = listening(seated(1))
     table.log("end_turn 0")
-    bruno.sees("Your turn", within="#announcer")
+    assert heard(bruno, 1) == TURN
     table.log("end_turn 1 cthulhu")
-    bruno.sees("Cthulhu wants you", within="#announcer")
-    assert bruno.page.evaluate("signals.splice(0)") == ["buzz 1", *["sine"] * 2, "buzz 5", *["sawtooth"] * 3]
+    assert heard(bruno, 2) == ALARM
     table.log("counter 1")
-    bruno.reaches(3).tap("Menu").tap("Sound").tap("Vibration").tap("Table")
+    bruno.reaches(3).tap("More").tap("Sound").tap("Vibration").tap("Table")
     table.log("draw 1 cthulhu")
-    bruno.sees("Bruno drew Cthulhu. Cthulhu wants you", within="#announcer")
-    assert bruno.page.evaluate("signals") == []
+    assert heard(bruno, 4) == []
+
+
+def test_a_scorekeepers_phone_sounds_the_alarm_for_everyone(new_phone, table):
+    keeper = listening(new_phone().act_for(table))
+    table.log("end_turn 0")
+    assert heard(keeper, 1) == []
+    table.log("end_turn 1 cthulhu")
+    assert heard(keeper, 2) == ALARM
+
+
+def test_an_iphone_sounds_past_its_silent_switch_and_again_after_a_lock(seated, table):
+    bruno = seated(1)
+    bruno.context.add_init_script("navigator.audioSession = {}")
+    assert listening(bruno).page.evaluate("navigator.audioSession.type") == "playback"
+    bruno.set_hidden(True)
+    bruno.page.evaluate("audio.suspend()")
+    bruno.set_hidden(False)
+    bruno.page.wait_for_function("() => audio.state === 'running'")
+    table.log("end_turn 0")
+    assert heard(bruno, 1) == TURN
 
 
 def test_over_plain_http_a_playing_video_stands_in_for_the_wake_lock(seated):
-    ada = seated(0).tap("Menu")
+    ada = seated(0).tap("More")
     assert ada.page.evaluate("'wakeLock' in navigator") is False
     expect(ada.page.locator("video")).to_have_js_property("paused", False)
     expect(ada.tap("Keep the screen awake").page.locator("video")).to_have_js_property("paused", True)
@@ -79,41 +118,44 @@ def test_reduced_motion_keeps_cthulhu_still(seated, table):
     phones = seated(0), seated(1, reduced_motion="reduce")
     table.log("end_turn 0 cthulhu")
     for phone, animation in zip(phones, ("rise", "none"), strict=True):
-        expect(phone.page.locator(".beast")).to_have_css("animation-name", animation)
+        expect(phone.page.locator("#spotlight .beast")).to_have_css("animation-name", animation)
 
 
 def test_a_phone_changes_its_language_and_live_updates_follow(seated, table):
     ada, bruno = seated(0), seated(1)
-    bruno.tap("Menu").control("Deutsch").tap()
+    bruno.tap("More").control("Deutsch").tap()
     expect(bruno.page.locator("html[lang=de] #board")).to_be_visible()
-    ada.tap("An ordinary card").sees("Bruno’s turn")
-    bruno.sees("Du bist dran")
+    ada.tap(ada.move("end_turn"))
+    bruno.language = "de"
+    bruno.sees("Your turn", within="#headline")
 
 
-def test_a_noted_cthulhu_counts_down_and_is_hidden_until_asked_for(seated, table):
-    chloe = seated(2).tap("Notes").tap("Note the top cards")
-    for card in ("An ordinary card", "An ordinary card", "Cthulhu"):
-        chloe.tap(card, "#top-picker")
-    chloe.sees("Cthulhu is card 3 from the top.")
-    table.log("end_turn 0")
-    chloe.sees("Cthulhu is card 2 from the top.").page.keyboard.press("Escape")
-    assert "from the top" not in chloe.page.content()
-    table.log("end_turn 1")
-    chloe.sees("5%", within=".ring").tap("Notes").sees("Cthulhu is the next card.")
+def test_a_browser_that_is_too_old_is_told_so(new_phone):
+    phone = new_phone().open("/")
+    expect(phone.page.locator("#too-old")).to_be_hidden()
+    styles = phone.page.evaluate("fetch(document.styleSheets[0].href).then((reply) => reply.text())")
+    older = styles.replace("container-type", "unknown-property")
+    phone.page.route("**/style.css*", lambda route: route.fulfill(body=older, content_type="text/css"))
+    expect(phone.open("/").page.locator("#too-old")).to_be_in_viewport(ratio=1)
 
 
-def test_the_display_needs_no_seat_shows_the_qr_code_and_follows_the_game(new_phone, table):
-    television = new_phone(viewport={"width": 1280, "height": 720}, is_mobile=False)
-    television.open(f"/t/{table.code}/display")
-    assert television.qr_code() == f"{television.base}/t/{table.code}"
-    table.log("end_turn 0", "end_turn 1 cthulhu")
-    television.sees("Cthulhu wants Bruno")
-    assert television.page.evaluate("document.documentElement.scrollHeight") == 720
+def test_a_first_load_of_the_board_is_within_60_kb(new_phone, proxy, table):
+    new_phone(port=proxy.port).act_for(table).page.wait_for_load_state("load")
+    assert 30_000 < proxy.bytes_to_phones < 60_000
+
+
+def test_the_modules_also_run_one_by_one(new_phone, table):
+    """Joined, a module would get away with using a name that it does not import."""
+    phone = new_phone()
+    imports = "".join(f'import "./js/{path.name}";' for path in (STATIC / "js").iterdir())
+    phone.page.route("**/static/page.js*", lambda route: route.fulfill(body=imports, content_type="text/javascript"))
+    phone.sit_at(table, "Ada").tap(phone.page.locator("#hand a.all")).tap(phone.move("play", "dagon", "#sheet"))
+    phone.tap(phone.move("end_turn")).tap("Piles").reaches(2)
 
 
 def test_nothing_is_loaded_from_anywhere_else(new_phone, table):
     phone, addresses = new_phone(), []
     phone.page.on("request", lambda request: addresses.append(request.url))
-    phone.sit_at(table, "Ada").tap("Cthulhu")
+    phone.sit_at(table, "Ada").tap(phone.move("end_turn", "cthulhu"))
     assert any("htmx" in address for address in addresses)
     assert [address for address in addresses if not address.startswith(phone.base)] == []

@@ -2,6 +2,7 @@
 
 python run.py [ARGUMENTS]         runs `companion ARGUMENTS`; with none, it serves
 python run.py test [ARGUMENTS]    runs `pytest ARGUMENTS`
+python run.py test --quick        leaves out the browsers and all else that is slow
 """
 
 import hashlib
@@ -63,7 +64,8 @@ def main(arguments: list[str]) -> None:
         sys.exit("The companion needs Python 3.11 or newer.")
     if arguments[:1] == ["test"]:
         install(".[dev]", "tests-installed")
-        install_browser()
+        if "--quick" not in arguments:
+            install_browser()
         os.chdir(ROOT)
         hand_over("pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments[1:])
     else:

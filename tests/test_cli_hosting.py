@@ -3,7 +3,10 @@
 import os
 import socket
 import subprocess
+import sys
+from contextlib import closing
 
+import click
 import pytest
 import zxingcpp
 from click.testing import CliRunner
@@ -12,6 +15,8 @@ from PIL import Image
 from companion import cli
 from companion.server import addresses, serving
 from companion.tables.codes import spaced_code
+from companion.tables.service import Tables
+from companion.web.qr import qr_text
 from tests.engine.support import as_json, record
 from tests.serving import COMPANION, ENVIRONMENT, ROOT, ApiTable, Server, call, run, wait_until
 from tests.web.served import ServedHost
@@ -32,14 +37,58 @@ def serve(database, port=0):
     return run("serve", "--host", "127.0.0.1", "--port", port, "--database", database)
 
 
-def scanned(output):
-    """As a dark terminal shows it, with two rows of squares to a line."""
+def scanned(output, light_terminal=False):
+    """As a terminal shows it, with two rows of squares to a line. A scanner need not read a negative."""
     lines = [line for line in output.splitlines() if "█" in line or "▀" in line]
-    image = Image.new("L", (len(lines[0]), 2 * len(lines)))
-    image.putdata([255 * (c in lit) for line in lines for lit in ("█▀", "█▄") for c in line])
-    return zxingcpp.read_barcode(
-        image.resize((image.width * 4, image.height * 4), Image.Resampling.NEAREST)
-    ).text
+    ink, paper = (0, 255) if light_terminal else (255, 0)
+    if all(line.startswith("\x1b[38;5;231;48;5;16m") for line in lines):
+        lines, ink, paper = map(click.unstyle, lines), 255, 0
+    rows = [[ink if c in inked else paper for c in line] for line in lines for inked in ("█▀", "█▄")]
+    image = Image.new("L", (len(rows[0]), len(rows)))
+    image.putdata([square for row in rows for square in row])
+    image = image.resize((image.width * 4, image.height * 4), Image.Resampling.NEAREST)
+    return getattr(zxingcpp.read_barcode(image, try_invert=False), "text", None)
+
+
+def test_the_qr_code_scans_on_a_light_terminal_too():
+    drawn = qr_text("http://192.168.1.23:8000")
+    assert scanned(drawn, light_terminal=True) == "http://192.168.1.23:8000"
+    assert scanned(click.unstyle(drawn), light_terminal=True) is None
+
+
+def test_the_qr_code_survives_a_pipe_whose_own_encoding_is_that_of_windows(tmp_path, monkeypatch):
+    monkeypatch.setitem(ENVIRONMENT, "PYTHONIOENCODING", "cp1252")
+    with Server(tmp_path / "db") as server:
+        assert scanned(server.output) == f"http://127.0.0.1:{server.port}"
+
+
+def test_starting_asks_no_name_server(tmp_path):
+    program = (
+        "import socket, gevent.socket; socket.getfqdn = gevent.socket.getfqdn = None;"
+        "from companion.cli import main; main()"
+    )
+    with Server(tmp_path / "db", command=(sys.executable, "-c", program)) as server:
+        assert server.streams == 0
+
+
+@pytest.mark.parametrize(
+    ("hard", "kernels_most", "raised_to"),
+    [(2**63 - 1, 10_240, 10_240), (2**63 - 1, 245_760, 65_536), (-1, 10**6, 65_536), (4096, 4096, 4096)],
+)
+def test_the_limit_on_open_files_is_raised_as_far_as_the_system_lets(
+    monkeypatch, hard, kernels_most, raised_to
+):
+    resource, limits = pytest.importorskip("resource"), [256, hard]
+
+    def set_limits(kind, wanted):
+        if wanted[0] > kernels_most:
+            raise ValueError("current limit exceeds maximum limit")
+        limits[:] = wanted
+
+    monkeypatch.setattr(resource, "getrlimit", lambda kind: limits)
+    monkeypatch.setattr(resource, "setrlimit", set_limits)
+    serving.allow_many_streams()
+    assert limits == [raised_to, hard]
 
 
 def test_serve_prints_a_qr_code_of_its_address(host):
@@ -130,6 +179,32 @@ def test_tables_lists_a_request_for_a_seat_and_approve_grants_it_without_the_not
     browser.log("draw 1")
     assert [each.words for each in browser.open("/notes").find(name="unmark")] == ["Counterspell ✕"]
     assert "already been answered" in one_line(run("approve", table.code, number, *database))
+
+
+def test_approving_a_seat_ends_no_other_tables_streams(host):
+    table, other = host.table(), host.table()
+    table.visitor().post("/sit", {"seat": stored(table).seats[0].id})
+    other.creator.log("draw 0")
+    with host.listening(table.phones[1]) as its_own, host.listening(other.phones[1]) as the_others:
+        done = run("approve", table.code, stored(table).claims[0].number, "--database", host.database)
+        assert "North" in done.stdout
+        assert list(its_own) == []
+        other.creator.log("end_turn 0")
+        assert next(the_others)["html"]
+
+
+def stored(table):
+    with closing(Tables(table.host.database)) as tables:
+        return tables.get(table.code).table
+
+
+def test_delete_asks_first_and_then_ends_the_tables_streams(host):
+    table, database = host.table(), ["--database", str(host.database)]
+    assert CliRunner().invoke(cli.companion, ["delete", table.code, *database], input="n").exit_code == 1
+    with host.listening(table.phones[0]) as changes:
+        assert run("delete", table.code, "--yes", *database).returncode == 0
+        assert list(changes) == []
+    assert table.creator.open().status == 404
 
 
 def test_a_restore_while_serving_reaches_open_phones_and_refuses_a_tap_from_the_newer_game(host, tmp_path):

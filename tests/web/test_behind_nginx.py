@@ -54,9 +54,10 @@ def test_a_game_is_played_over_https_and_each_update_arrives_at_once(tmp_path):
     options = shlex.split(command.removeprefix("companion serve").replace(f"https://{NAME}", public))
 
     with ExitStack() as stack:
-        nginx = stack.enter_context(subprocess.Popen(configured(tmp_path, port, app_port)))
+        log = stack.enter_context((tmp_path / "error.log").open("wb"))
+        nginx = stack.enter_context(subprocess.Popen(configured(tmp_path, port, app_port), stderr=log))
         stack.callback(nginx.terminate)
-        stack.enter_context(Server(tmp_path / "games.sqlite3", *options, port=app_port))
+        server = stack.enter_context(Server(tmp_path / "games.sqlite3", *options, port=app_port))
         wait_until(lambda: is_listening(port))
         trusting = ssl.create_default_context(cafile=tmp_path / "fullchain.pem")
 
@@ -85,3 +86,7 @@ def test_a_game_is_played_over_https_and_each_update_arrives_at_once(tmp_path):
             ask("POST", f"/api/tables/{made['code']}/moves", body, Authorization=f"Bearer {made['token']}")
             assert words in next(stream)["html"]
         assert json.load(ask("GET", "/health")) == {"status": "ok", "streams": 1}
+
+        server.kill()
+        assert ask("GET", home).status == 502
+    assert made["code"] not in (tmp_path / "error.log").read_text()

@@ -185,7 +185,7 @@ class Board:
 
     def _queue(self) -> Queue:
         state = self._state
-        if state.phase != "turn":
+        if state.phase != "turn" or state.round:
             return Queue(())
         seats = [state.up_next]
         while len(seats) < len(state.seats_in):

@@ -10,7 +10,7 @@ from companion.engine.state import OpenEvent, State
 from companion.views.cards import card_icon
 from companion.views.language import _, card_name, face_name, ngettext
 
-COPIES_OFFERED = 6
+COPIES_OFFERED = 15
 
 
 class PileRow(NamedTuple):
@@ -39,8 +39,9 @@ def pile_rows(state: State, cards: tuple[Card, ...]) -> list[PileRow]:
         labelled = (face for face in gone if face.card == card.id and face.label)
         rows += [PileRow(card, face_name(state.setup.deck, face), gone[face], None) for face in labelled]
         if not card.counted:
-            most = card.copies + (state.remaining[unnamed.id] if unnamed else 0)
-            offered = range(max(1, card.copies), most + 1)[:COPIES_OFFERED]
+            seen = max(card.copies, state.copies[card.id])
+            most = seen + (state.remaining[unnamed.id] if unnamed else 0)
+            offered = range(max(1, seen), most + 1)[:COPIES_OFFERED]
             rows.append(PileRow(card, card_name(card), gone[Face(card.id)], None, offered))
         elif state.copies[card.id]:
             rows.append(PileRow(card, card_name(card), gone[Face(card.id)], state.remaining[card.id]))

@@ -18,9 +18,12 @@ class Screen:
 
     def catch_up(self, live: LiveTable) -> str:
         """The HTML of the parts that differ from last time, in the current language."""
+        return "".join(self.changed_parts(live)).replace("\n", "")
+
+    def changed_parts(self, live: LiveTable) -> list[str]:
         before, self._shown = self._shown, (*Board(live).parts, *Controls(live).parts)
         if len(before) == len(self._shown):
             changed = [part for part, old in zip(self._shown, before, strict=True) if part != old]
         else:
             changed = list(self._shown)
-        return "".join(self._macros[type(part).__name__](part) for part in changed).replace("\n", "")
+        return [self._macros[type(part).__name__](part) for part in changed]

@@ -28,15 +28,15 @@
   }
 
   for (const element of mayBreakWords ? [] : shown("#app *")) {
-    // Players choose their own names, and a seat has only so much room.
-    const mayBeShortened = element.closest(".seats, .tally, #discards");
+    // Players choose their own names and those of their cards, and these places have only so much room.
+    const mayBeShortened = element.closest(".seats, .tally, #discards, a:has(.faces)");
     if (!mayBeShortened && getComputedStyle(element).textOverflow === "ellipsis" && element.scrollWidth > element.clientWidth) report("shortened", element);
     for (const text of [...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE)) {
       for (const { 0: word, index } of text.data.matchAll(/\p{L}{2,}/gu)) {
         const range = new Range();
         range.setStart(text, index);
         range.setEnd(text, index + word.length);
-        if (range.getClientRects().length > 1 && !element.closest(".seats, .tally, #discards, code")) faults.push(`broken word: ${word}`);
+        if (range.getClientRects().length > 1 && !mayBeShortened && !element.closest("code")) faults.push(`broken word: ${word}`);
       }
     }
   }

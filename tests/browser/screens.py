@@ -103,8 +103,8 @@ def piles(server, new_phone, names):
     game.log({"type": "end_turn", "seat": 2, "event": True}, "resolve")
     yield "piles", me.open(f"{game.home}/piles")
     me.tap(me.page.locator("#count-pile"))
-    for card in ("dagon", "other", "elder-sign", "counterspell", "other"):
-        me.tap(me.page.locator(f"[data-add={card}]"))
+    for card_id in ("dagon", "other", "elder-sign", "counterspell", "other"):
+        me.tap(me.page.locator(f"[data-add={card_id}]"))
     yield "piles-counting", me
     yield "menu", me.open(f"{game.home}/menu")
 

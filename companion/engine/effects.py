@@ -21,7 +21,9 @@ def _others(state: State, actor: int) -> list[int]:
 def _on_the_pile(state: State) -> list[str]:
     """Top first. A pile that is not logged whole may hold any hand card."""
     logged = [face.card for face in reversed(state.discard)]
-    unlogged = [card.id for card in state.setup.deck.hand_cards if state.remaining[card.id]]
+    unlogged = [
+        card.id for card in state.setup.deck.hand_cards if state.remaining[card.id] or not card.counted
+    ]
     return list(dict.fromkeys(logged if state.pile_is_whole else logged + unlogged))
 
 

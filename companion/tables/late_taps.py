@@ -27,7 +27,7 @@ _GROUPS: tuple[tuple[MoveType, ...], ...] = (
 class Judgement(NamedTuple):
     verdict: Literal["already_there", "goes_in", "ask"]
     moves: Sequence[Move] = ()
-    """What to log, or to offer."""
+    """What to log, or what could be offered."""
     step: Step | None = None
     """The line that says the same, or that may be another account of it."""
 
@@ -56,7 +56,8 @@ class LateTap:
         rival = next((step for step in self._since if step.move and step.move.type in _CORRECTIONS), None)
         return Judgement("ask" if rival else "goes_in", moves, rival)
 
-    def judged(self, moves: Sequence[Move], lessons: Sequence[Move]) -> Judgement:
+    def judged(self, moves: Sequence[Move], lessons: Sequence[Move], asked_at: int | None) -> Judgement:
+        """`asked_at` is the version at which the player was asked about this tap, and stood by it."""
         meant = meaning_of(moves)
         if meant.type in _REWRITES and self._logged == [meant]:
             return Judgement("already_there")
@@ -64,21 +65,25 @@ class LateTap:
             return Judgement("ask")
         if not self._by_others:
             return Judgement("goes_in", moves)
-        lines = self._since if meant.type in _TIMELESS else self._same_turn
-        twins = [step for step in lines if _says(step, meant)]
+        lines = self._since if meant.type in _TIMELESS or asked_at else self._same_turn
+        twins = [step for step in lines if step.version > (asked_at or 0) and _says(step, meant)]
         if len(twins) > self._settled.count(meant):
             return Judgement("already_there", step=twins[-1])
 
         plain = [move for move in moves if move is meant or not self._is_outdated(move)]
         fitting = self._fitted_in(plain, lessons)
+        was_rewritten = any(move.type in _REWRITES for move in self._by_others)
+        if meant.type == "amend" and was_rewritten:  # Its line may have another number now.
+            return Judgement("ask")
+        if asked_at:
+            return Judgement("goes_in", fitting or plain)
         unexplained = (s for s in self._same_turn if not any(_says(s, each) for each in self._settled))
         rival = next((step for step in unexplained if _rivals(step, meant)), None)
-        in_doubt = any(move.type in _CORRECTIONS for move in moves) or len(plain) < len(moves)
-        if any(move.type in _REWRITES for move in self._by_others):
-            return Judgement("ask", () if meant.type == "amend" else fitting or plain, rival)
-        if rival or in_doubt or not fitting:
-            return Judgement("ask", fitting or plain, rival)
-        return Judgement("goes_in", fitting)
+        is_possible = isinstance(tried(self._game, [*lessons, *(fitting or plain)]), Game)
+        is_clear = not (rival or was_rewritten or meant.type in _CORRECTIONS or len(plain) < len(moves))
+        if is_clear and fitting and is_possible:
+            return Judgement("goes_in", fitting)
+        return Judgement("ask", plain if is_possible else (), rival)
 
     def _is_outdated(self, move: Move) -> bool:
         """A move that only prepared the one that was meant, for a position that is gone."""
@@ -121,11 +126,15 @@ def _says(step: Step, move: Move) -> bool:
 
 
 def _rivals(step: Step, move: Move) -> bool:
-    if step.move is None:
+    """Whether that line may be another account of what the move says."""
+    logged, cards = step.move, step.state.setup.deck.by_id
+    if logged is None or move.type in _TIMELESS:
         return False
-    if step.move.type == "catch_up":
+    if logged.type == "catch_up":
         return move.type in ("end_turn", "skip")
-    group = next((group for group in _GROUPS if move.type in group), (move.type,))
-    if step.move.type == "discard_unnamed" and move.type == "play":
-        group = ("discard_unnamed",)
-    return step.move.type in group and step.move.seat == move.seat and move.type not in _TIMELESS
+    if (logged.seat, logged.source) != (move.seat, move.source):
+        return False
+    if move.type == "play":  # People play several cards in a turn, but one may have been logged with no name.
+        is_vague = any(card in cards and cards[card].catch_all for card in (logged.card, move.card))
+        return logged.type == "discard_unnamed" or (logged.type == "play" and is_vague)
+    return logged.type in next((group for group in _GROUPS if move.type in group), (move.type,))

@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 
 from msgspec.structs import replace
 
-from companion.engine import referee
 from companion.engine.cards import Card, Deck, Effect, Face, checked_deck
 from companion.engine.effects import effect_shown_by, latest_cause
-from companion.engine.game import Game, play
-from companion.engine.moves import Move
+from companion.engine.game import Game
+from companion.engine.moves import RULES, Move
+from companion.engine.odds.belief import belief_after
 from companion.engine.refusal import Refusal
-from companion.engine.state import OpenEvent
+from companion.engine.state import OpenEvent, State
 from companion.formats.decks.card_ids import new_card_id
 from companion.formats.known_cards import known_card
 from companion.store.model import Table
@@ -29,29 +30,28 @@ def newly_named(name: str, catch_all: Card, *decks: Deck) -> Card:
     return Card(card_id, catch_all.kind, name, 1, effect=effect, counted=False)
 
 
+def _lessons(live: LiveTable) -> Iterator[tuple[Move, State]]:
+    state = (game := live.require_game().game).state
+    for move in _differences(game, live.table.deck):
+        with suppress(Refusal):  # The game has no unnamed cards of that kind.
+            state = RULES["define"](replace(state, facts=()), move)
+            yield move, state
+
+
 def lessons_for_the_game(live: LiveTable) -> list[Move]:
     """The `define` moves that would bring the game up to the table's deck. The next tap logs them."""
-    game, lessons = live.require_game().game, []
-    state = game.state
-    for move in _differences(game, live.table.deck) if live.playing else ():
-        try:
-            state = referee.apply(state, move)
-        except Refusal:  # The game has no unnamed cards of that kind.
-            continue
-        lessons.append(move)
-    return lessons
+    return [move for move, _state in _lessons(live)] if live.playing else []
 
 
 def taught(live: LiveTable) -> Game:
-    """The game as screens show it: as if those moves were logged, but with no line for them."""
-    game = informed = live.require_game().game
-    for move in lessons_for_the_game(live):
-        informed = play(replace(informed, version=0), move)
-    if informed is game:
+    """The game as screens show it, also once it is over: it knows those cards, with no line for them."""
+    game = live.require_game().game
+    state, belief = game.state, game.head.belief
+    for _move, after in _lessons(live):
+        state, belief = after, belief_after(belief, state, after)
+    if state is game.state:
         return game
-    head = replace(
-        game.head, state=replace(informed.state, facts=game.state.facts), belief=informed.head.belief
-    )
+    head = replace(game.head, state=replace(state, facts=game.state.facts), belief=belief)
     return replace(game, head=head, tip=head if game.tip is game.head else game.tip)
 
 

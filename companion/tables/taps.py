@@ -19,6 +19,8 @@ class Tap(NamedTuple):
     after: Collection[str]
     """The keys of the same phone's earlier taps on that screen."""
     moves: Callable[[Game], Sequence[Move]]
+    asked_at: str = ""
+    """The stamp at which its player was asked about it, and stood by it."""
     is_a_difference: bool = False
     """Its moves are worked out from the game as it is now, so the age of the screen does not matter."""
 
@@ -46,9 +48,12 @@ def log_tap(tables: Tables, code: str, phone: str | None, tap: Tap) -> Judgement
         lessons = [] if moves[0].type in HISTORY_MOVES else lessons_for_the_game(live)
         if seen != stored.game.version:
             late = LateTap(stored, seen, tap.after)
-            judgement = (
-                late.judged_as_a_difference(moves) if tap.is_a_difference else late.judged(moves, lessons)
-            )
+            if tap.is_a_difference:
+                judgement = late.judged_as_a_difference(moves)
+            else:
+                judgement = late.judged(
+                    moves, lessons, stored.version_of(tap.asked_at) if tap.asked_at else None
+                )
             if judgement.verdict == "ask":
                 raise Refused(stale, tapped, judgement)
             moves = judgement.moves

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from companion.engine.cards import Effect
 from companion.engine.effects import FOLLOW_UPS, in_one_tap, latest_cause
 from companion.engine.moves import Move
-from companion.engine.odds.chances import defence_estimates, shields
+from companion.engine.odds.chances import odds_of
 from companion.engine.setup import HAND_LIMIT
 from companion.engine.state import Awakening, OpenEvent
 from companion.store.queries import StoredGame
@@ -213,18 +213,20 @@ class Controls:
     def _answers(self) -> list[Group]:
         state, seat, deck = self._state, self._seat, self._state.setup.deck
         shows_odds = not self._table.counts_only
+        odds = odds_of(state, self._head.belief) if shows_odds else None
         lose = Button(_("No defence"), "danger").logging(Move("lose", seat))
-        if shows_odds and state.knows_hands and shields(state, self._head.belief)[seat]:
+        spell = Button(card_name(deck.counterspell), "primary", "shield")
+        counter = offered(state, spell, Move("counter", seat))
+        if odds and odds.can_defend[seat] >= 1:
             lose = lose.doubtful()
-        counter = offered(
-            state, Button(card_name(deck.counterspell), "primary", "shield"), Move("counter", seat)
-        )
+        if odds and not odds.holds[seat][deck.counterspell.id]:
+            counter = [spell.logging(Move("counter", seat)).doubtful()]
         other = Button(_("A card did something"), "more", "plus").opening("effect")
         answers = Group("answers", [other, lose, *counter])
         if state.is_last_pass:
             last = Button(card_name(deck.elder_sign), "big", "sparkle", _("the last one: Cthulhu goes back"))
             return [Group("row", offered(state, last, Move("pass", seat))), answers]
-        chances = defence_estimates(state, self._head.belief) if shows_odds else None
+        chances = odds.defence_estimate if odds else None
         targets = [
             button
             for to in state.seats_from(seat)

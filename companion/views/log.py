@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from companion.engine.game import Step
 from companion.engine.moves import Move
 from companion.engine.recovery import in_place_of, inserted_before
-from companion.engine.refusal import Refusal
 from companion.store.queries import StoredGame
 from companion.views.buttons import Button, Group, card_button, drawn_cards, offered, seat_button
 from companion.views.language import _, ngettext
@@ -46,9 +45,7 @@ def line_sheet(asked: Asked) -> Sheet:
     steps = (step for step in asked.head.back_to_deal() if str(step.number) == asked.query.get("line"))
     step = next(steps, None)
     if step is None or step.move is None or step.previous is None or step.move.type in _UNLISTED:
-        raise Refusal(
-            "no_line", "The log has no line {line} to change.", line=asked.query.get("line", "")[:9]
-        )
+        return Sheet(_("That line is no longer in the log."), [])
     if "add" in asked.query:
         return _forgotten_play(asked, step)
     ways = [

@@ -14,7 +14,7 @@ from companion.store.queries import StoredGame
 from companion.tables.late_taps import Judgement, meaning_of
 from companion.tables.learning import lessons_for_the_game
 from companion.tables.service import LiveTable
-from companion.tables.taps import Refused
+from companion.tables.taps import Refused, Tap
 from companion.views.buttons import Button
 from companion.views.language import _, card_name, sentence
 from companion.views.sentences import latest_news, move_in_words, told
@@ -27,6 +27,8 @@ class Notice(NamedTuple):
     message: str
     buttons: Sequence[Button] = ()
     lines: Sequence[str] = ()
+    again: Button | None = None
+    """The same tap once more. It still belongs to the screen on which it was made."""
 
 
 def already_logged(judgement: Judgement) -> str:
@@ -34,12 +36,15 @@ def already_logged(judgement: Judgement) -> str:
     return _("Someone else has just logged that, so it counts once. {news}", news=news).strip()
 
 
-def recovery_options(live: LiveTable, refused: Refused) -> Notice:
+def recovery_options(live: LiveTable, tap: Tap, refused: Refused) -> Notice:
     stored, refusal = live.require_game(), refused.refusal
     informed = tried(stored.game, lessons_for_the_game(live))
     game, moves = informed if isinstance(informed, Game) else stored.game, refused.moves
     if refusal.code == "stale":
-        return _after_a_collision(stored, game, moves, refused.judgement)
+        notice = _after_a_collision(stored, game, moves, refused.judgement)
+        if tap.is_a_difference and notice.again:  # Its numbers are worked out for the game as it is now.
+            return notice._replace(buttons=[notice.again], again=None)
+        return notice
     if refusal.code == "does_not_fit":
         return _misfits(game, moves)
     if refusal.code not in (*recovery.COUNT_REFUSALS, *recovery.TURN_REFUSALS):
@@ -118,15 +123,15 @@ def _after_a_collision(
     if (meant := meaning_of(tapped)).type in HISTORY_MOVES:
         return Notice(message)
     names = [move for move in tapped if move.type == "define"]
-    buttons = []
-    if moves and isinstance(tried(game, moves), Game):
-        buttons.append(Button(_("Log mine too")).logging(*moves))
+    buttons, again = [], Button(_("Log mine too"), "primary").logging(*moves) if moves else None
     if rival and meant.type not in ("correct", "repair", "amend"):
         instead = [*names, recovery.in_place_of(stored.game, rival, [meant])]
         outcome = tried(game, instead)
         if isinstance(outcome, Game) or outcome.code == "does_not_fit":
             buttons.append(Button(_("Log mine instead")).logging(*instead))
-    return Notice(message, buttons or _ways_on(game, moves), _yours(game, names, meant))
+    if not (buttons or again) and meant.type != "amend":
+        buttons = _ways_on(game, [*names, meant])
+    return Notice(message, buttons, _yours(game, names, meant), again)
 
 
 def _yours(game: Game, names: Sequence[Move], meant: Move) -> list[str]:

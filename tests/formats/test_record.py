@@ -44,6 +44,12 @@ FIELD_VALUES = {
     "discard": ["dagon"],
     "removed": ["stargate"],
     "copies": {"dagon": 9},
+    "bottom": True,
+    "event": True,
+    "earlier": True,
+    "does": "draw",
+    "entry": {"id": "fog", "kind": "action", "name": "Fog", "copies": 1, "counted": False},
+    "moves": [{"type": "shuffle"}],
 }
 
 

@@ -149,7 +149,7 @@ class Phone:
     def take(self, offer, label):
         """Taps a button of a refusal's notice."""
         button = offer.button(label)
-        return self.tap(json.loads(button.attrs["value"]), offer.fields(button.form)["stamp"])
+        return self.tap(json.loads(button.attrs["value"]), **offer.fields(button.form))
 
     def sit(self, name):
         reply = self.post("/sit", {"name": name})

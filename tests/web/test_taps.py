@@ -12,27 +12,24 @@ def offers(reply):
 def test_a_form_without_the_script_logs_its_move_and_the_log_says_who_did(table):
     north, east, _ = table.phones
     north.press(north.open(), "Dagon")
-    assert "North played Dagon. 1 · logged by North" in east.open("/log").words
+    assert "North played Dagon.logged by North" in east.open("/log").words
 
 
-def test_of_two_different_moves_one_stands_and_the_other_is_resent_with_one_tap(table):
+def test_two_different_moves_from_one_screen_both_stand(table):
     north, east, _ = table.phones
     seen = north.stamp
-    assert north.tap("play 0 dagon", seen).status == 200
-    reply = east.tap("play 1 other", seen)
-    assert reply.status == 409
-    assert "this came first: North played Dagon." in reply.words
-    assert table.moves == [as_json("play 0 dagon")]
-    assert east.take(reply, "Log mine too").status == 200
+    assert [north.tap("play 0 dagon", seen).status, east.tap("play 1 other", seen).status] == [200, 200]
     assert table.moves == [as_json("play 0 dagon"), as_json("play 1 other")]
 
 
-def test_a_move_that_the_other_made_illegal_is_explained_and_not_offered(table):
+def test_a_move_that_the_other_made_illegal_is_named_and_not_logged(table):
     north, east, _ = table.phones
+    north.log("draw 1 cthulhu")
     seen = north.stamp
-    east.log("end_turn 0")
-    reply = north.tap("play 0 dagon", seen)
-    assert "not logged, because this came first: North drew" in reply.words
+    east.log("abandon")
+    reply = north.tap("counter 1", seen)
+    assert reply.refusal == "stale"
+    assert "East used a Counterspell" in reply.words
     assert not offers(reply)
 
 
@@ -41,8 +38,7 @@ def test_the_same_draw_from_player_and_scorekeeper_counts_once(table, draw):
     seen = table.creator.stamp
     table.phones[0].log(draw)
     reply = table.creator.tap(draw, seen)
-    assert "counts once" in reply.words
-    assert not offers(reply)
+    assert "counts once" in reply.json["note"]
     assert table.moves == [as_json(draw)]
 
 
@@ -57,7 +53,8 @@ def test_a_closing_draw_repeated_from_a_current_screen_counts_once(table):
 def test_a_catch_up_that_another_phones_draw_overtook_is_not_offered_as_a_whole_round(table):
     seen = table.creator.stamp
     table.phones[0].log("end_turn 0")
-    assert not offers(table.creator.tap("catch_up 1", seen))
+    assert table.creator.tap("catch_up 1", seen).json["note"]
+    assert table.moves == [as_json("end_turn 0")]
 
 
 def test_a_twin_that_was_taken_back_does_not_count_as_logged(table):

@@ -55,7 +55,7 @@ def test_markup_stays_text_in_refusals_and_their_offers(host):
     phone.log(MOVES[0])
     for page in (
         phone.tap("end_turn 2"),
-        phone.tap(MOVES[1], seen),
+        phone.tap(MOVES[0] | {"card": MARKUP, "label": None}, seen),
         phone.post("/sit", {"name": MARKUP * 2}),
     ):
         assert page.status >= 400

@@ -32,7 +32,8 @@ def health() -> Response:
 def create_table() -> Response:
     count_new_table()
     token = new_secret()
-    code = table_from_record(shared().tables, hashed(token), parse_json(request.get_data())).table.code
+    tables = shared().tables
+    code = table_from_record(tables, hashed(token), tables.aside(parse_json, request.get_data())).table.code
     return json_reply({"code": code, "token": token, "url": table_urls(code)[0]}, 201)
 
 

@@ -39,13 +39,14 @@ def log_tap(code: str) -> Response:
     # Without the script there is no key, but one screen can only lead to one move anyway.
     key = form.get("key", "")[:MAX_KEY] or hashed(repr((here.phone, list(form.items()))))
     moves = partial(moves_from_form, form, here.seat_number, here.table.deck)
-    tap = Tap(key, form.get("stamp", ""), set(form.getlist("after")), moves, is_a_difference(form))
+    seen, after = form.get("stamp", ""), set(form.getlist("after"))
+    tap = Tap(key, seen, after, moves, form.get("asked_at", ""), is_a_difference(form))
     try:
         judgement = taps.log_tap(tables, here.code, here.phone, tap)
     except Refused as refused:
         live = tables.get(here.code)
-        notice = recovery_options(live, refused)
-        html = notice_html(**notice._asdict(), stamp=live.require_game().stamp)
+        notice = recovery_options(live, tap, refused)
+        html = notice_html(**notice._asdict(), stamp=live.require_game().stamp, seen=seen)
         return as_notice(html, status_of(refused.refusal), refused.refusal.code, back=here.home)
     if not htmx:
         return go_to(here.home)

@@ -4,7 +4,7 @@ import re
 
 from companion.web.routes.sheets import _SHEETS
 
-_VALUES = {"number": ["1"], "name": [*_SHEETS]}
+_VALUES = {"number": ["1"], "name": [f"{name}?line=1" if name == "line" else name for name in _SHEETS]}
 
 
 def paths(app, code, method):

@@ -76,6 +76,7 @@ def test_a_post_from_another_site_is_ignored_on_every_route(host, table):
 
 
 def test_no_get_changes_anything(host, table):
+    table.creator.log("draw 0")
     before = host.dump()
     for path in paths(host.app, table.code, "GET"):
         assert table.phones[0].request("GET", path).status == 200, path

@@ -29,7 +29,7 @@
 
   for (const element of mayBreakWords ? [] : shown("#app *")) {
     // Players choose their own names and those of their cards, and these places have only so much room.
-    const mayBeShortened = element.closest(".seats, .tally, #discards, a:has(.faces)");
+    const mayBeShortened = element.closest(".seats, .tally, #discards, a:has(.faces), .who, .targets");
     if (!mayBeShortened && getComputedStyle(element).textOverflow === "ellipsis" && element.scrollWidth > element.clientWidth) report("shortened", element);
     for (const text of [...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE)) {
       for (const { 0: word, index } of text.data.matchAll(/\p{L}{2,}/gu)) {

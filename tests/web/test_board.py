@@ -1,8 +1,10 @@
 """What the drawn table shows, and that live updates keep it as a fresh page would have it."""
 
 import re
+from contextlib import contextmanager
 
 import pytest
+from flask import g
 
 from companion.formats.record import move_from_json
 from companion.tables.games import log_moves
@@ -33,6 +35,13 @@ def board_after(live_after):
     return lambda *moves, **setup: Board(live_after(*moves, **setup))
 
 
+@contextmanager
+def visiting(host, live):
+    with host.app.test_request_context():
+        g.table_code = live.table.code
+        yield
+
+
 def by_id(parts):
     return {re.match(r"<\w+ id=\"?([\w-]+)", part)[1]: part for part in parts}
 
@@ -50,7 +59,7 @@ def test_updates_are_the_difference_between_two_fresh_boards(host, seed, level):
     live, templates = table_from_record(host.tables, "creator", keeper.record()), host.app.jinja_env
     screen, shown = Screen(templates), {}
     moves = [step for n, move in enumerate(keeper) for step in ([move] if n % 5 else [move, UNDO, REDO])]
-    with host.app.test_request_context(f"/t/{live.table.code}"), speaking(("en", "fr", "de")[seed]):
+    with visiting(host, live), speaking(("en", "fr", "de")[seed]):
         for move in [*moves, UNDO]:
             shown |= by_id(screen.changed_parts(live))
             assert shown == by_id(Screen(templates).changed_parts(live))
@@ -60,7 +69,7 @@ def test_updates_are_the_difference_between_two_fresh_boards(host, seed, level):
 
 def test_a_safe_draw_sends_no_seat_and_no_pile_but_the_deck(host, live_after):
     live, screen = live_after("end_turn 0", logging="draws"), Screen(host.app.jinja_env)
-    with host.app.test_request_context(f"/t/{live.table.code}"):
+    with visiting(host, live):
         screen.changed_parts(live)
         log(host, live, as_json("end_turn 1"))
         sent = by_id(screen.changed_parts(live))

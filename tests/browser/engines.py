@@ -8,9 +8,13 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import Error as PlaywrightError
 from selenium import webdriver
 from selenium.common import WebDriverException
 from selenium.webdriver.common.utils import free_port, is_connectable
+from selenium.webdriver.remote.client_config import ClientConfig
+from selenium.webdriver.remote.file_detector import UselessFileDetector
+from selenium.webdriver.remote.remote_connection import RemoteConnection
 
 from tests.browser.phones import HOST, Phone, chromium_path
 from tests.serving import ROOT, wait_until
@@ -54,7 +58,7 @@ class AnyPhone:
 
     def waits_for(self, script, *arguments):
         def result():
-            with suppress(WebDriverException):  # The page may be loading.
+            with suppress(WebDriverException, PlaywrightError):  # The page may be loading.
                 return self.run(script, *arguments)
 
         return wait_until(result, 40)
@@ -69,17 +73,20 @@ class AnyPhone:
         self.waits_for(STEADY)
         return self
 
+    def open(self, path):
+        self._go_to(self.base + path)
+        return self
+
+    def leave(self):
+        self._go_to("about:blank")
+
     def data(self, name):
         return self.run("return document.getElementById('stage').dataset[arguments[0]]", name)
 
 
 class WebDriverPhone(AnyPhone):
     def __init__(self, driver, port):
-        self.driver, self.base = driver, f"http://{HOST}:{port}"
-
-    def open(self, path):
-        self.driver.get(self.base + path)
-        return self
+        self.driver, self.base, self._go_to = driver, f"http://{HOST}:{port}", driver.get
 
     def run(self, script, *arguments):
         return self.driver.execute_script(script, *arguments)
@@ -97,13 +104,10 @@ class WebDriverPhone(AnyPhone):
         self.driver.find_element("css selector", selector).send_keys(str(path))
         return self
 
-    def screenshot(self, path):
-        self.driver.save_screenshot(path)
-
 
 class ChromiumPhone(AnyPhone):
     def __init__(self, phone: Phone):
-        self.open, self._page = lambda path: phone.open(path) and self, phone.page
+        self._page, self.base, self._go_to = phone.page, phone.base, phone.page.goto
 
     def run(self, script, *arguments):
         return self._page.evaluate(f"(given) => (function () {{{script}}})(...given)", list(arguments))
@@ -121,9 +125,6 @@ class ChromiumPhone(AnyPhone):
     def choose_file(self, selector, path):
         self._page.locator(selector).set_input_files(path)
         return self
-
-    def screenshot(self, path):
-        self._page.screenshot(path=path)
 
 
 @contextmanager
@@ -155,6 +156,8 @@ def webkit(proxy):
         process = started.enter_context(subprocess.Popen(command, start_new_session=True, **quiet))
         started.callback(os.killpg, process.pid, signal.SIGTERM)
         wait_until(lambda: is_connectable(port, "127.0.0.1"), 60)
-        driver = started.enter_context(webdriver.Remote(f"http://127.0.0.1:{port}", options=options))
+        connection = RemoteConnection(client_config=ClientConfig(f"http://127.0.0.1:{port}", timeout=120))
+        driver = started.enter_context(webdriver.Remote(connection, options=options))
+        driver.file_detector = UselessFileDetector()  # The files are on this machine already.
         driver.set_window_size(450, 900)
         yield WebDriverPhone(driver, proxy.port)

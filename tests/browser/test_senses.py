@@ -148,8 +148,12 @@ def test_the_modules_also_run_one_by_one(new_phone, table):
     """Joined, a module would get away with using a name that it does not import."""
     phone = new_phone()
     imports = "".join(f'import "./js/{path.name}";' for path in (STATIC / "js").iterdir())
-    phone.page.route("**/static/page.js*", lambda route: route.fulfill(body=imports, content_type="text/javascript"))
-    phone.sit_at(table, "Ada").tap(phone.page.locator("#hand a.all")).tap(phone.move("play", "dagon", "#sheet"))
+    phone.page.route(
+        "**/static/page.js*", lambda route: route.fulfill(body=imports, content_type="text/javascript")
+    )
+    phone.sit_at(table, "Ada").tap(phone.page.locator("#hand a.all")).tap(
+        phone.move("play", "dagon", "#sheet")
+    )
     phone.tap(phone.move("end_turn")).tap("Piles").reaches(2)
 
 

@@ -167,7 +167,7 @@ def test_an_open_card_list_keeps_its_place_and_its_text_while_others_log(seated,
 
 
 def test_the_name_of_an_event_is_saved_although_another_phone_logged_during_the_typing(seated, table):
-    table.log("end_turn 0 other-event")
+    table.log({"type": "end_turn", "seat": 0, "event": True})
     ada = seated(0).open(f"/t/{table.code}/do/name-event")
     ada.page.locator("#label").fill("Eclipse")
     table.log("draw 2")

@@ -177,7 +177,8 @@ def test_tables_lists_a_request_for_a_seat_and_approve_grants_it_without_the_not
     )
     assert run("approve", table.code.lower(), number, *database).returncode == 0
     browser.log("draw 1")
-    assert [each.words for each in browser.open("/notes").find(name="unmark")] == ["Counterspell ✕"]
+    (hand,) = browser.open("/notes").find(id="noted-hand")
+    assert ("Counterspell" in hand.words, "Rare" in hand.words) == (True, False)
     assert "already been answered" in one_line(run("approve", table.code, number, *database))
 
 

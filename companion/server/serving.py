@@ -86,6 +86,7 @@ def serve(app: Flask, listener: socket.socket, on_ready: Callable[[], None]) -> 
     for number in (signal.SIGINT, signal.SIGTERM):
         gevent.signal_handler(number, stopping.set)
     gc.freeze()  # The imported code stays for good, and searching it for garbage would stall a move.
+    gc.set_threshold(20_000)  # A move leaves hardly any cycles, so most searches would find nothing.
     server.start()
     on_ready()
     while not stopping.wait(OUTSIDE_CHANGES_SECONDS):

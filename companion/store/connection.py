@@ -78,18 +78,15 @@ class Connection:
     def _pragma(self, name: str) -> int:
         return int(self._rows(f"PRAGMA {name}")[0][0])
 
-    def _used_pages(self) -> int:
-        return self._pragma("page_count") - self._pragma("freelist_count")
-
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Takes the write lock before anything is read, and is on disk when the block ends."""
         try:
             self._take_write_lock()
             try:
-                before, self._is_making_room = self._used_pages(), False
+                before, self._is_making_room = self._pragma("page_count"), False
                 yield
-                if (after := self._used_pages()) > before and not self._is_making_room:
+                if (after := self._pragma("page_count")) > before and not self._is_making_room:
                     self._allow_growth(before, after)
                 self.db.conn.commit()
             finally:

@@ -157,7 +157,8 @@ class Tables:
     def changing(self, code: str) -> Iterator[LiveTable]:
         """One transaction on one table. Listeners hear of it only once it is on disk."""
         with self._lock:
-            self.get(code)  # A long game is opened before the transaction, where nobody has to wait for it.
+            if not self.cache.get(code):
+                self.get(code)  # Before the transaction, so that nobody has to wait for a long game to open.
             live = None
             try:
                 with self.store.writing():

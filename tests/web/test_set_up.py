@@ -136,10 +136,10 @@ def test_start_goes_through_after_changes_that_leave_the_deal_alone(host):
 
 def test_a_rematch_shows_the_deal_first_only_when_it_differs(table):
     table.creator.log("abandon")
-    assert table.creator.post("/start", {"rematch": "yes"}).find(id="board")
+    assert table.creator.press(table.creator.open(), "Rematch").find(id="board")
     table.creator.log("abandon")
     table.visitor().sit("West")
-    assert table.creator.post("/start", {"rematch": "yes"}).find(id="dealing")
+    assert table.creator.press(table.creator.open(), "Rematch").find(id="dealing")
     assert table.view["phase"] == "over"
 
 

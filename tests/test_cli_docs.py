@@ -70,7 +70,7 @@ def test_the_example_shows_the_default_rules_and_the_page_the_stored_format():
 
 
 def test_every_refusal_of_a_move_and_every_status_is_documented():
-    files = [file for file in (ROOT / "companion" / "engine").glob("*.py") if file.name != "notes.py"]
+    files = [file for file in (ROOT / "companion" / "engine").rglob("*.py") if file.parent.name != "private"]
     source = "".join(file.read_text(encoding="utf-8") for file in files)
     assert set(first_column("Refusals")) == set(re.findall(r'Refusal\(\s*"(\w+)"', source))
     statuses = {named(code)[0]: int(status) for code, status, _ in rows("record", "Errors")}

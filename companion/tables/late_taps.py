@@ -47,9 +47,11 @@ class LateTap:
         self._by_others = [entry.move for entry in stored.entries[seen:] if entry.key not in own_keys]
         self._settled = [stored.late_taps[key] for key in own_keys if key in stored.late_taps]
         newer = list(takewhile(lambda step: step.version > seen, game.head.back_to_deal()))[::-1]
-        self._turn = ((newer[0].previous if newer else None) or game.head).state.turn
+        self._turn = _turn_of(newer[0]) if newer else game.state.turn
         self._since = [step for step in newer if stored.entries[step.version - 1].key not in own_keys]
-        self._same_turn = [s for s in self._since if s.previous and s.previous.state.turn == self._turn]
+        turn = [step for step in self._since if _turn_of(step) == self._turn]
+        self._closing = next((step for step in turn if step.move and step.move.type in _CLOSES_A_TURN), None)
+        self._same_turn = turn[: turn.index(self._closing) + 1] if self._closing else turn
 
     def judged_as_a_difference(self, moves: Sequence[Move]) -> Judgement:
         """For moves that were worked out from the game as it is now. Two people may mend the same count."""
@@ -77,13 +79,21 @@ class LateTap:
             return Judgement("ask")
         if asked_at:
             return Judgement("goes_in", fitting or plain)
-        unexplained = (s for s in self._same_turn if not any(_says(s, each) for each in self._settled))
-        rival = next((step for step in unexplained if _rivals(step, meant)), None)
+        rival = self._rival_of(meant)
         is_possible = isinstance(tried(self._game, [*lessons, *(fitting or plain)]), Game)
         is_clear = not (rival or was_rewritten or meant.type in _CORRECTIONS or len(plain) < len(moves))
         if is_clear and fitting and is_possible:
             return Judgement("goes_in", fitting)
         return Judgement("ask", plain if is_possible else (), rival)
+
+    def _rival_of(self, meant: Move) -> Step | None:
+        for step in self._since:
+            if step in self._same_turn:
+                if _rivals(step, meant) and not any(_says(step, each) for each in self._settled):
+                    return step
+            elif step.move == meant and _turn_of(step) <= self._turn + 1 and meant.type not in _TIMELESS:
+                return step  # Someone may have logged it just after the closing draw.
+        return None
 
     def _is_outdated(self, move: Move) -> bool:
         """A move that only prepared the one that was meant, for a position that is gone."""
@@ -95,14 +105,17 @@ class LateTap:
         """The moves within the turn in which they were made, or none if that would change later lines."""
         if meaning_of(moves).type in _TIMELESS:
             return list(moves)
-        closing = next((s for s in self._same_turn if s.move and s.move.type in _CLOSES_A_TURN), None)
-        if closing is None:
+        if self._closing is None:
             return list(moves) if self._game.state.turn == self._turn else []
         names = [move for move in moves if move.type == "define"]
-        fitting = [*names, inserted_before(closing, [move for move in moves if move not in names])]
+        fitting = [*names, inserted_before(self._closing, [move for move in moves if move not in names])]
         after = tried(self._game, [*lessons, *fitting])
         is_harmless = isinstance(after, Game) and _draws_caught_up(after) == _draws_caught_up(self._game)
         return fitting if is_harmless else []
+
+
+def _turn_of(step: Step) -> int:
+    return (step.previous or step).state.turn
 
 
 def _draws_caught_up(game: Game) -> int:

@@ -13,6 +13,8 @@ from sqlite_utils import Database
 from companion.engine.private.notes import private_view
 from companion.store import backups, schema
 from tests.engine.support import correct, record, repair, varied_table
+from tests.simulated_scorekeeper import LOOSE, Scorekeeper
+from tests.simulated_table import SimulatedTable, made_up_box
 from tests.web.support import Host, Phone
 
 SAMPLES = Path(__file__).parent / "formats"
@@ -78,10 +80,26 @@ def _fill(host):
     east.post("/notes", {"next": '["stargate"]'})
     phone_of(host, "Newcomer", table.home).post("/sit", {"seat": table.seat_id("North")})
 
+    _fill_with_rounds_and_names(host)
     lobby = host.lobby("Zoé", elder_signs="8", counterspells="6", events="5", others="40")
     lobby.creator.post("/rules", {"variant": "green"})
     for change in ({"counts_only": "on"}, {"seats_closed": "on"}, {"new_code": "yes"}):
         lobby.creator.post("/settings", change)
+
+
+def _fill_with_rounds_and_names(host):
+    keeper = Scorekeeper(SimulatedTable(5, 4, deck=made_up_box()), "all", LOOSE, four_piles=True)
+    list(keeper)
+    table = host.table(keeper.record(), seated=False)
+    north = phone_of(host, "North", table.home).sit("North")
+    table.creator.post("/seasons")
+    north.post("/start")
+    north.log(correct(active=0), {"type": "play", "seat": 0, "card": "other", "label": "Brume"})
+    north.log("swap 0 1", {"type": "pass_cards", "step": -1}, "next_turn 2", "draws_only")
+    north.log({"type": "end_turn", "seat": 0, "event": True, "bottom": True})
+    north.log({"type": "amend", "line": 3, "moves": [{"type": "discard_unnamed", "seat": 1}]})
+    north.log({"type": "everyone", "does": "draw"}, "draw 3", "draw 1 cthulhu")
+    north.post("/notes", {"look": "event"})
 
 
 if __name__ == "__main__":

@@ -12,6 +12,8 @@ from tests.engine.support import DECK_SIZE, as_json
 from tests.simulated_scorekeeper import Scorekeeper
 from tests.simulated_table import SimulatedTable, made_up_box
 
+SEEDS = 40
+
 
 def delivered(phone, moves, seen):
     """As the script sends the taps that have waited: one by one, each naming those before it."""
@@ -84,7 +86,7 @@ def test_a_round_that_someone_else_began_is_not_begun_twice(table):
 
 
 class Outage:
-    """The player on turn taps their moves offline. The others log those that they must, and play on."""
+    """The player on turn taps their moves offline. The others log some of them too, and play on."""
 
     def __init__(self, table, dice):
         self.table, self.dice, self.seen = table, dice, table.creator.stamp
@@ -93,32 +95,23 @@ class Outage:
 
     def others_log(self, move):
         """False if the table cannot go on until the phone is back."""
-        if self.is_tapping:
-            self.taps.append(move)
-            self.is_tapping = not (
-                move["type"] in ("end_turn", "skip", "everyone") or ("card" in move and move["type"] == "draw")
-            )
-            if (
-                move["type"] in ("play", "draw", "transfer", "shuffle")
-                and self.is_tapping
-                and self.dice.random() < 0.6
-            ):
-                return True
+        is_tapped, sent = self.is_tapping, move
         game = self.table.host.tables.get(self.table.code).require_game().game
-        sent = move
-        if (
-            self.taps[-1] is move
-            and move == {"type": "end_turn", "seat": self.seat}
-            and self.dice.random() < 0.3
-        ):
-            sent = (
-                {"type": "catch_up", "seat": game.state.up_next} if game.state.hands[self.seat] < 6 else move
-            )
+        if is_tapped:
+            self.taps.append(move)
+            interrupts = move["type"] == "draw" and "card" in move
+            self.is_tapping = not interrupts and move["type"] not in ("end_turn", "skip", "everyone")
+            can_be_missed = self.is_tapping and move["type"] in ("play", "draw", "transfer", "shuffle")
+            if can_be_missed and self.dice.random() < 0.6:
+                return True
+            is_plain = move == {"type": "end_turn", "seat": self.seat} and game.state.hands[self.seat] < 6
+            if is_plain and self.dice.random() < 0.3:
+                sent = {"type": "catch_up", "seat": game.state.up_next}
         if not isinstance(tried(game, [move_from_json(sent)]), Game):
             return False
         self.table.phones[self.seat - 1].log(sent)
-        self.logged_by_others[json.dumps(move)] += self.taps[-1] is move
-        self.turns_left -= move["type"] == "end_turn" and self.taps[-1] is not move
+        self.logged_by_others[json.dumps(move)] += is_tapped
+        self.turns_left -= move["type"] == "end_turn" and not is_tapped
         return True
 
     def end(self):
@@ -133,21 +126,23 @@ class Outage:
                 asked.append(reply)
             elif said_not_logged:
                 told_there[json.dumps(move)] += 1
-        assert told_there == +self.logged_by_others
+        assert told_there == +self.logged_by_others, (self.taps, self.table.moves[-12:])
         for reply in asked:
             assert phone.take(reply, "Log mine too").status == 200
         return len(self.taps), told_there.total(), len(asked)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("logging", ["all", "draws"])
 def test_a_table_that_plays_on_while_one_phone_holds_its_taps_ends_as_the_real_one(host, logging):
     totals = Counter()
-    for seed in range(12):
+
+    def reconnect(outage):
+        totals.update(dict(zip(("taps", "there", "asked"), outage.end(), strict=True)))
+
+    for seed in range(SEEDS):
         keeper = Scorekeeper(SimulatedTable(seed, 4, deck=made_up_box()), logging)
         table, dice, outage = host.table(keeper.record()), random.Random(seed), None
-
-        def reconnect(outage):
-            totals.update(dict(zip(("taps", "there", "asked"), outage.end(), strict=True)))
 
         for moves in keeper:
             for move in moves:

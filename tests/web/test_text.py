@@ -31,7 +31,7 @@ def assert_text(page):
         page.response.request.path
     )
     for button in page.find("button", name="move"):
-        assert button.attrs["value"] == "counts" or json.loads(button.attrs["value"])
+        assert button.attrs.get("value") in (None, "counts") or json.loads(button.attrs["value"])
 
 
 @pytest.mark.parametrize(("played", "language"), [(2, "en"), (3, "fr"), (5, "de"), (6, "en")])
@@ -79,7 +79,7 @@ def test_markup_stays_text_in_the_live_stream(tmp_path):
         phone = host.table(GAME, seated=False).creator
         with host.listening(phone) as changes:
             for move in MOVES:
-                phone.log(move)
+                phone.log(move | {"label": None})  # A new name changes the deck, and phones then fetch the page.
                 html = next(changes)["html"]
                 assert "&lt;zz&gt;" in html
                 assert "<zz" not in html

@@ -6,7 +6,6 @@ from contextlib import suppress
 import pytest
 
 from companion.engine.cards import Face
-from companion.engine.odds.belief import hand_cards_recounted
 from companion.engine.odds.chances import odds_of
 from companion.engine.private.notes import check_note, new_note, private_view
 from companion.engine.referee import apply
@@ -25,6 +24,12 @@ from tests.engine.support import (
     varied_table,
 )
 from tests.simulated_table import EVERY_RULE_OPTION
+
+
+def _hand_card_counts(state):
+    """A correction that changes any of these proves that the log missed something."""
+    remaining = [state.remaining[card.id] for card in state.setup.deck.hand_cards]
+    return state.hands, state.hand_cards_in_deck, remaining
 
 
 def _repaired(game, table):
@@ -50,7 +55,7 @@ def test_repairs_bring_back_a_game_with_a_tenth_of_its_moves_left_out(seed):
             game, drifted = _repaired(game, table), False
             assert sorted(game.state.out) == sorted(table.out)
             table.out = list(game.state.out)  # Who went out first is lost with the move.
-            if hand_cards_recounted(game.head.previous.state, game.state):
+            if _hand_card_counts(game.head.previous.state) != _hand_card_counts(game.state):
                 odds = odds_of(game.state, game.head.belief)
                 assert_hands_sound(odds, table)
                 assert all(odds.next[card] > 0 for card in set(table.pile) - {SPELL})

@@ -65,11 +65,15 @@ def test_discards_with_no_name_are_counted_and_keep_the_cards_adding_up():
 
 
 def test_a_count_of_the_pile_names_them():
-    view = view_after(ALL_DISCARD, "finish_round", {"type": "count_pile", "discard": ["dagon", "other", "rare"]})
+    view = view_after(
+        ALL_DISCARD, "finish_round", {"type": "count_pile", "discard": ["dagon", "other", "rare"]}
+    )
     assert (view.unnamed_discards, view.remaining["rare"], view.unaccounted) == (0, 0, 0)
 
 
-@pytest.mark.parametrize("order", [[identify("stargate"), "resolve"], ["resolve", identify("stargate")]], ids=str)
+@pytest.mark.parametrize(
+    "order", [[identify("stargate"), "resolve"], ["resolve", identify("stargate")]], ids=str
+)
 def test_an_event_can_be_named_while_it_is_open_or_afterwards(order):
     assert view_after(SOME_EVENT).events_in_deck == 2
     view = view_after(SOME_EVENT, *order)
@@ -124,7 +128,8 @@ def test_a_change_drops_later_lines_only_with_leave():
 
 
 @pytest.mark.parametrize(
-    ("change", "code"), [(amend(0), "no_line"), (amend(2), "no_line"), (amend(1, {"type": "undo"}), "malformed")]
+    ("change", "code"),
+    [(amend(0), "no_line"), (amend(2), "no_line"), (amend(1, {"type": "undo"}), "malformed")],
 )
 def test_only_a_standing_line_can_be_changed_and_only_to_moves_of_the_table(change, code):
     assert refusal(game_after("shuffle"), change) == code

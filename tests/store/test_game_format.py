@@ -8,7 +8,7 @@ from companion.store import game_format
 
 
 def test_every_field_of_a_state_is_stored():
-    assert set(game_format.STATE.values()) | {"setup", "facts"} == set(State.__struct_fields__)
+    assert set(game_format.STATE.values()) | {"setup"} == set(State.__struct_fields__)
 
 
 def test_every_fact_is_stored_with_all_its_fields():

@@ -79,7 +79,9 @@ def test_markup_stays_text_in_the_live_stream(tmp_path):
         phone = host.table(GAME, seated=False).creator
         with host.listening(phone) as changes:
             for move in MOVES:
-                phone.log(move | {"label": None})  # A new name changes the deck, and phones then fetch the page.
+                phone.log(
+                    move | {"label": None}
+                )  # A new name changes the deck, and phones then fetch the page.
                 html = next(changes)["html"]
                 assert "&lt;zz&gt;" in html
                 assert "<zz" not in html

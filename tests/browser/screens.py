@@ -147,17 +147,22 @@ def sheets(server, new_phone, names):
         if moves:
             game.log(*moves)
         waiting = [*_links_to_sheets(game.me.open(game.home)), *_links_to_sheets(game.neighbour)]
-        waiting += [f"{game.home}/do/counts", f"{game.home}/notes"]
+        waiting += [*_links_to_sheets(game.me.open(f"{game.home}/log")), f"{game.home}/notes"]
         for address in waiting:
             kind = re.sub(r"=[^&]*|#.*", "", address.removeprefix(game.home).removeprefix("/do")[1:])
             if kind not in seen:
                 seen.add(kind)
                 yield "sheet-" + re.sub(r"\W", "-", kind), game.me.open(address)
                 waiting += _links_to_sheets(game.me)
+    page = game.me.open(f"{game.home}/do/counts").page
+    page.locator(".stepper input").first.fill("0")
+    game.me.tap(page.locator(".sheet .primary"))
+    expect(page.locator("#notice .banner")).to_be_visible()
+    yield "refusal", game.me
 
 
 def _links_to_sheets(phone):
-    links = phone.page.locator("a[href*='/do/']:not([inert] *):visible")
+    links = phone.page.locator("a:is([href*='/do/'], [href*='/notes']):not([inert] *):visible")
     return links.evaluate_all("links => links.map(link => link.getAttribute('href'))")
 
 
@@ -217,10 +222,11 @@ def looking_back(server, new_phone, names):
     game.log(
         "play 0 other Fog", "end_turn 0 stargate", "resolve", "end_turn 1 cthulhu", "pass 1 2", "counter 2"
     )
-    game.log("play 2 dagon", "draw 0", "end_turn 2", "undo")
+    game.log({"type": "repair", "copies": {"dagon": 6}}, "play 2 dagon", "draw 0", "end_turn 2", "undo")
     yield "log", me.open(f"{home}/log")
     me.open(home)
     game.log("end_turn 2 cthulhu", "pass 2 0", "pass 0 1", "lose 1")
+    yield "deck-learn", me.open(f"{home}/deck/learn")
     yield "recap", me.open(f"{home}/games/1")
     yield "steps", me.open(f"{home}/games/1/steps?step=9")
     yield "games", me.open(f"{home}/games")

@@ -61,6 +61,14 @@ def test_a_pile_opens_at_its_part_of_piles(game, pile, section):
     expect(game.me.page.locator(f"#{section} li").nth(1)).to_be_in_viewport(ratio=1)
 
 
+def test_a_tap_beside_a_sheet_closes_it(game):
+    page = game.me.tap(game.me.page.locator("#seat1")).page
+    expect(page.locator(".sheet")).to_be_visible()
+    game.me.settle()
+    page.touchscreen.tap(9, 9)
+    expect(page.locator(".sheet")).to_have_count(0)
+
+
 def test_a_card_flies_to_its_seat_and_takes_no_tap_meanwhile(game):
     page = game.neighbour.page
     page.evaluate("addEventListener('animationstart', ({ target }) => target.getAnimations()[0]?.pause())")

@@ -58,7 +58,8 @@ def test_updates_are_the_difference_between_two_fresh_boards(host, seed, level):
     keeper = Scorekeeper(SimulatedTable(seed, 4 + seed, rules, deck=made_up_box()), level)
     live, templates = table_from_record(host.tables, "creator", keeper.record()), host.app.jinja_env
     screen, shown = Screen(templates), {}
-    moves = [step for n, move in enumerate(keeper) for step in ([move] if n % 5 else [move, UNDO, REDO])]
+    logged = (move for moves in keeper for move in moves)
+    moves = [step for n, move in enumerate(logged) for step in ([move] if n % 5 else [move, UNDO, REDO])]
     with visiting(host, live), speaking(("en", "fr", "de")[seed]):
         for move in [*moves, UNDO]:
             shown |= by_id(screen.changed_parts(live))

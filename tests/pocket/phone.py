@@ -67,7 +67,7 @@ class PocketPhone(Phone):
 
     @property
     def safe_draw(self):
-        return self.page.locator("#board button[name=move][value*=end_turn]:not([value*=card]):visible").first
+        return self.page.locator("#board button[name=move][value*=end_turn]:not([value*=card], [value*=event]):visible").first
 
     @property
     def moves(self):

@@ -35,21 +35,18 @@ def release_of(phone):
     return phone.page.evaluate("getComputedStyle(document.documentElement).getPropertyValue('--release')")
 
 
-def test_a_full_phone_refuses_the_tap_and_takes_it_once_there_is_room(offline_phone):
-    phone = offline_phone.open_game("end_turn 0")
+def test_a_full_phone_refuses_the_tap_and_takes_it_once_there_is_room(offline_phone, new_phone):
+    home = offline_phone.open_game("end_turn 0").page.url
+    offline_phone.context.close()  # Chromium remembers for a while that it had room.
+    phone = new_phone().open(home)
     origin_command(phone, "Storage.overrideQuotaForOrigin", quotaSize=1)
-    # Chromium looks at the quota again only after some writes, and those are truly saved.
-    saved = 1
-    while saved < 15:
-        if phone.tap(phone.safe_draw).page.locator("#notice > *").count():
-            break
-        saved += 1
+    phone.tap(phone.safe_draw)
     phone.sees("Not saved: this phone’s storage is full or refused. Your earlier moves are kept.")
-    assert len(phone.reaches(saved).moves) == saved
+    assert len(phone.reaches(1).moves) == 1
 
     origin_command(phone, "Storage.overrideQuotaForOrigin", quotaSize=10**10)
-    phone.tap(phone.page.locator("#notice [data-dismiss]")).tap(phone.safe_draw).reaches(saved + 1)
-    assert len(phone.reload().moves) == saved + 1
+    phone.tap(phone.page.locator("#notice [data-dismiss]")).tap(phone.safe_draw).reaches(2)
+    assert len(phone.reload().moves) == 2
 
 
 def test_storage_that_is_cleared_under_an_open_page_is_written_again(offline_phone):
@@ -94,8 +91,7 @@ def test_a_new_release_gets_only_what_changed_and_begins_at_the_next_start(
     phone = new_phone().open().open_game("end_turn 0")
     static_host.publish(new_release(site, tmp_path / "release"))
     before = static_host.bytes_sent
-    phone.reload().page.wait_for_function("async () => (await navigator.serviceWorker.ready).waiting")
-    phone.is_told("updated").tap(phone.safe_draw).reaches(2)
+    phone.reload().is_told("updated").tap(phone.safe_draw).reaches(2)
     assert release_of(phone) == ""
     assert static_host.bytes_sent - before < 100_000
 

@@ -31,6 +31,10 @@ export const lastScreen = {
   },
 };
 
+// On a first visit these addresses are relative, and the page's own is about to change.
+for (const link of document.querySelectorAll("link:not([rel=stylesheet])")) link.setAttribute("href", link.href);
+part("img").setAttribute("src", part("img").src);
+
 const wanted = [lastScreen.get()?.language, ...navigator.languages.map((tag) => tag.split("-")[0])];
 html.lang = wanted.find((language) => language in messages) ?? "en";
 document.title = part("h1").textContent = messages[html.lang].title;

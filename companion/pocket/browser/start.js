@@ -42,14 +42,16 @@ async function install() {
 }
 
 // A release changes only at a start, so no game ever runs on parts of two.
-async function followReleases() {
-  const registration = await serviceWorker.getRegistration(ROOT);
-  if (registration.waiting) {
-    registration.waiting.postMessage("take over");
-    await Promise.race([next(serviceWorker, "controllerchange"), new Promise((resolve) => setTimeout(resolve, 3000))]);
-  }
+async function beginWaitingRelease({ waiting }) {
+  if (!waiting) return;
+  waiting.postMessage("take over");
+  await Promise.race([next(serviceWorker, "controllerchange"), new Promise((resolve) => setTimeout(resolve, 3000))]);
+}
+
+function lookForRelease(registration) {
   const announce = async () => {
-    if (registration.installing && (await reaches(registration.installing, "installed")) && "running" in html.dataset) say("updated", "note");
+    const release = registration.installing ?? registration.waiting;
+    if (release && (await reaches(release, "installed")) && "running" in html.dataset) say("updated", "note");
   };
   registration.onupdatefound = announce;
   announce();
@@ -93,7 +95,8 @@ async function start() {
     screenChanged();
   };
   stopApp = connect({ onProblem: stop, onReply });
-  await followReleases();
+  const registration = await serviceWorker.getRegistration(ROOT);
+  await beginWaitingRelease(registration);
 
   let reply = await fetch(location.href);
   if (resumed && !reply.ok) reply = await fetch(ROOT);
@@ -102,6 +105,7 @@ async function start() {
   await showPage(await reply.text());
   screenChanged();
   if (firstVisit) say("ready", "note");
+  lookForRelease(registration);
 }
 
 start().catch((error) => stop(error.message ?? "", String(error.cause ?? "")));

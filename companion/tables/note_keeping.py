@@ -1,14 +1,15 @@
-"""Keeping a seat's private notes. They change no stamp, so no other phone can tell that they exist."""
+"""Keeping a seat's private notes. They change no stamp, and no other phone learns what they say."""
 
 from collections.abc import Callable
 
 from companion.engine.cards import Face
+from companion.engine.effects import latest_cause
 from companion.engine.moves import Move
 from companion.engine.private.memory import Faces, TopFaces, without_one
 from companion.engine.private.notes import Note, PrivateView, check_note, new_note, private_view
 from companion.engine.refusal import Refusal
 from companion.tables.games import append_moves
-from companion.tables.learning import taught
+from companion.tables.learning import taught, with_effect_seen
 from companion.tables.service import LiveTable, Tables
 
 MAX_NOTES = 1000
@@ -42,6 +43,14 @@ class Notebook:
 
     def clear_hand(self) -> None:
         self._write(hand=())
+
+    def begin_look(self, top_card: Face | None) -> None:
+        """What the card just played does is public, so the table may learn that from it."""
+        self._write(top=(top_card,))
+        cause, table = latest_cause(self._stored.game.head), self._live.table
+        wiser = with_effect_seen(table, self._stored, "peek")
+        if cause and cause.actor == self.seat and wiser != table:
+            self._tables.save(self._live, wiser)
 
     def change_top(self, change: Callable[[TopFaces], TopFaces]) -> None:
         self._write(top=change(self.view().top))

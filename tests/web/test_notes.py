@@ -126,6 +126,14 @@ def test_a_new_look_replaces_the_old_and_one_entry_can_be_removed(table, north):
     assert table.moves == [{"type": "rearrange", "seat": 0, "count": 2}]
 
 
+@pytest.mark.parametrize(("seat", "effect"), [(0, "peek"), (1, None)])
+def test_a_card_whose_player_twice_notes_the_top_is_known_to_show_it(table, north, seat, effect):
+    for _ in range(2):
+        north.log("play 0 dagon")
+        look(table.phones[seat], "")
+    assert table.stored.deck.by_id["dagon"].effect == effect
+
+
 def test_removing_a_wrong_card_during_a_look_asks_for_it_again(north):
     sheet = press(north, look(north, "", "event"), "forget", "1")
     press(north, sheet, "next", '["cthulhu",null]')

@@ -54,7 +54,7 @@ def write_note(code: str) -> Response:
 def _write(notebook: Notebook, form: dict[str, str]) -> None:
     match form:
         case {"look": face}:
-            notebook.change_top(lambda top: (_top_face(face),))
+            notebook.begin_look(_top_face(face))
         case {"next": face}:
             notebook.change_top(lambda top: (*top, _top_face(face)))
         case {"forget": place}:

@@ -29,7 +29,7 @@ CATCH_ALLS = {"action": "other", "event": "other-event"}
 
 @dataclass(frozen=True)
 class Habits:
-    """Each is a chance."""
+    """Each number is a chance."""
 
     logs_a_play: float = 0.0
     """In just draws: that a play is logged all the same, with its effect."""
@@ -39,9 +39,12 @@ class Habits:
     """That a card is counted when it is first named."""
     counts_the_pile: float = 0.0
     switches_to_draws: float = 0.0
+    hurries_rounds: bool = False
+    """Only a round's Cthulhus and Events are logged singly, so counts lag behind until it ends."""
 
 
 STRICT = Habits()
+HURRIED = Habits(hurries_rounds=True)
 LOOSE = Habits(logs_a_play=0.2, leaves_unnamed=0.5, gives_copies=0.5, counts_the_pile=0.02)
 
 
@@ -61,6 +64,7 @@ class Scorekeeper:
         self.counted = set(self.named)
         self.moves, self.unlogged = [], []
         self._logs_the_effect = False
+        self._unfinished = []
 
     def record(self):
         return self._opening | {"moves": list(self.moves)}
@@ -78,6 +82,10 @@ class Scorekeeper:
         vague = ("discard", "removed", "hands") if self.logging == "draws" else ("discard", "removed")
         return {name: value for name, value in counts.items() if name not in vague}
 
+    @property
+    def lags(self):
+        return bool(self._unfinished)
+
     def ids_for(self, true_card):
         """The entries of the app's deck under which this card may be counted."""
         if true_card in self.counted:
@@ -87,7 +95,11 @@ class Scorekeeper:
     def __iter__(self):
         """Lists of moves. `unlogged` holds what else happened since the list before."""
         while not self.table.over:
-            moves = self._round() if self.table.round else self._logged(self.table.next_move())
+            if not self.table.round:
+                moves = self._logged(self.table.next_move())
+            else:
+                moves = self._hurried_round() if self.habits.hurries_rounds else self._round()
+            moves += self._finishing()
             if self.logging == "all" and not self.table.over and self._chance(self.habits.switches_to_draws):
                 self.logging = "draws"
                 moves.append({"type": "draws_only"})
@@ -116,6 +128,25 @@ class Scorekeeper:
         if current.does == "draw" and moves:
             return plain + moves
         return moves + [{"type": "finish_round"}] * bool(plain)
+
+    def _hurried_round(self):
+        current, move = self.table.round, self.table.next_move()
+        if current.does == "draw" and "card" in move:
+            return [move]
+        if current not in self._unfinished:
+            self._unfinished.append(current)
+        return []
+
+    def _finishing(self):
+        """For each hurried round that is over, and that no Cthulhu or Event holds up."""
+        moves, table = [], self.table
+        while self._unfinished and not table.over:
+            last = self._unfinished[-1]
+            if last.waiting or any(each not in last.began_inside for each in table.open):
+                break
+            moves.append({"type": "finish_round"})
+            self._unfinished.pop()
+        return moves
 
     def _logged(self, move):
         if self.logging == "all":

@@ -60,6 +60,8 @@ SAME_DECK = {
     "vague heading beside a plain one": table([[str(n or "Number"), *row] for n, row in enumerate(ROWS)]),
     "one card in two piles": CSV.replace(",7,", ",4,") + "Gegenzauber,,3\n",
     "Markdown table": table([["", *row, ""] for row in (ROWS[0], ["---"] * 4, *ROWS[1:])], " | "),
+    "Spanish": "Nombre;Tipo;Cantidad;Estrella\nCthulhu;;2\nContrahechizos;;7\nel símbolo arcano;defensa;5\n"
+    "Stargate;evento;3\nDagon;acción;8;no\nCœur brisé;acción;20;sí\nTotal;;45",
     "a name in bold": CSV.replace("Stargate", "**Stargate**"),
     "no heading, an exponent": table(ROWS[1:]).replace("7", "7E+00"),
     "no heading": table(ROWS[1:]),

@@ -11,7 +11,7 @@ from companion.formats.known_cards import OTHER_CARD, OTHER_EVENT
 from companion.languages import LANGUAGES
 from companion.views.cards import effect_name
 from companion.views.language import speaking
-from tests.formats.samples import DECK, assert_deck_or_refusal, examples, refusal_of, with_cards
+from tests.formats.samples import DECK, ROWS, assert_deck_or_refusal, examples, refusal_of, table, with_cards
 
 SHAPES = [
     "{n} {name}", "{n}x {name}", "{n} x {name}", "{n}X {name}", "{n}× {name}", "{n} × {name}", "{n}×{name}",
@@ -70,6 +70,7 @@ SAME_DECK = {
     "articles": TYPED.replace("Elder Sign", "Le Signe des Anciens").replace("Stargate", "The Stargate"),
     "a word for cards": TYPED.replace("Cthulhu", "cartes Cthulhu").replace("Dagon", "Dagon-Karten"),
     "a heading of the owner's with its sum": TYPED.replace("Actions:", "Creatures (28)"),
+    "Spanish": TYPED.replace("Counterspell", "cartas de Contrahechizo").replace("Events:", "Eventos (3)"),
     "a bare total": TYPED + "45",
     "red and green Cthulhus": TYPED.replace("2 Cthulhu", "1 Cthulhu (red)\n1 Cthulhu (green)"),
     "a numbered list": TYPED.replace("2 C", "1. 2x C").replace("7 Counterspell", "2) Counterspell: 7"),
@@ -155,6 +156,30 @@ def test_a_card_of_unknown_kind_is_a_question_or_is_refused_by_name():
     text = SINGLES + "2 Fog\n3 Dagon\nEvents:\n1 Tide\nPromos:\n1 Mist"
     assert read_listing(text).without_kind == {"fog": 4, "mist": 9}
     assert refusal_of(read_deck, text).startswith('Line 4: "Fog" needs a kind')
+
+
+_OWN_NAMES = st.lists(
+    st.sampled_from(["Fog", "Marée", "R’lyeh", "Größe", "Señal", "of", "Deep-One"]), min_size=1, max_size=3
+).map(" ".join)
+_OWN_CARDS = st.tuples(_OWN_NAMES, st.sampled_from(["event", "action"]), st.integers(1, 12), st.booleans())
+
+
+@examples(60)
+@given(
+    st.lists(_OWN_CARDS, max_size=4, unique_by=lambda card: card[0]),
+    st.sampled_from(SHAPES),
+    st.sampled_from(",;\t"),
+)
+def test_any_box_reads_alike_typed_with_no_heading_and_a_row_a_card(own, shape, separator):
+    singles = [(card.name, card.kind, card.copies, False) for card in DECK.cards[:3]]
+    rows = [[name, kind, str(n), "yes" * star] for name, kind, n, star in singles + own]
+    deck = read_deck(table([ROWS[0], *rows]))
+    assert [(card.name, card.kind, card.copies, card.star) for card in deck.cards] == singles + own
+    lines = (f"{kind}s:\n{shape.format(n=n, name=name + ' ★' * star)}\n" for name, kind, n, star in own)
+    assert read_deck(SINGLES + "".join(lines)) == deck
+    assert read_deck(table(rows, separator)) == deck
+    one_each = [[name, kind, star] for name, kind, n, star in rows for _ in range(int(n))]
+    assert read_deck(table([["name", "kind", "star"], *one_each], separator)) == deck
 
 
 PIECES = [

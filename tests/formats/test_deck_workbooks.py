@@ -1,6 +1,7 @@
 """Workbooks. The two in workbooks/ were saved by LibreOffice from the list of samples.py."""
 
 import io
+import re
 import sys
 from pathlib import Path
 from xml.sax.saxutils import escape
@@ -49,6 +50,12 @@ def ods(*sheets):
     return changed("ods", lambda xml: xml.split("<table:table ")[0] + tables + xml.split("</table:table>")[1])
 
 
+def xlsx(rows):
+    cell = '<c t="inlineStr"><is><t xml:space="preserve">{}</t></is></c>'.format
+    data = "".join(f"<row>{''.join(cell(escape(text)) for text in row)}</row>" for row in rows)
+    return changed("xlsx", lambda xml: re.sub("(?s)<row.*</row>", lambda _: data, xml))
+
+
 def with_row(ending, row):
     end = {"xlsx": "</sheetData>", "ods": "</table:table>"}[ending]
     return changed(ending, lambda xml: xml.replace(end, row + end))
@@ -60,9 +67,9 @@ def test_a_saved_workbook_gives_the_deck_of_its_list(ending):
 
 
 @examples(25)
-@given(decks())
-def test_an_export_that_is_saved_as_a_workbook_gives_its_deck(deck):
-    assert read_deck(ods(cells(write_csv(deck)))) == deck
+@given(decks(), st.sampled_from([ods, xlsx]))
+def test_an_export_that_is_saved_as_a_workbook_gives_its_deck(deck, save):
+    assert read_deck(save(cells(write_csv(deck)))) == deck
 
 
 def test_the_last_cell_may_end_in_a_separator():

@@ -57,6 +57,7 @@ def test_french_punctuation_never_starts_a_line():
     [
         ("en", ["0 cards", "1 card", "2 cards"]),
         ("fr", ["0 carte", "1 carte", "2 cartes"]),
+        ("es", ["0 cartas", "1 carta", "2 cartas"]),
         ("de", ["0 Karten", "1 Karte", "2 Karten"]),
     ],
 )
@@ -75,8 +76,9 @@ def test_a_percentage_is_written_as_the_language_writes_it():
     [
         ("fr-CA,fr;q=0.9,en;q=0.8", "fr"),
         ("DE-at", "de"),
-        ("es,de;q=0.5,fr;q=0.7", "fr"),
-        ("es,fr;q=0", "en"),
+        ("it,de;q=0.5,fr;q=0.7", "fr"),
+        ("it,fr;q=0", "en"),
+        ("es-419,en;q=0.5", "es"),
         ("fry", "en"),
         ("*", "en"),
         ("", "en"),

@@ -4,6 +4,8 @@ from string import Formatter
 import pytest
 from jinja2 import Environment, nodes
 
+from companion.engine.cards import EFFECTS
+from companion.formats.known_cards import COUNTERSPELL, ELDER_SIGN
 from companion.languages import LANGUAGES
 from companion.resources import TEMPLATES
 from companion.views.chances import percent
@@ -45,6 +47,16 @@ def test_a_translation_has_the_forms_and_placeholders_of_its_message(language, e
         if translation := LANGUAGES[language].messages.get(messages.key_of(message)):
             assert isinstance(translation, str) == isinstance(message, str), message
             assert list(map(fields, forms(translation))) == list(map(fields, forms(message))), message
+
+
+@each_language
+def test_a_language_says_who_wrote_it_and_knows_the_words_of_a_deck_list(language):
+    file = LANGUAGES[language]
+    assert file.credit
+    assert {"name", "kind", "copies", "star"} <= set(file.list_words.columns)
+    assert set(file.list_words.effects) == set(EFFECTS)
+    for card in (COUNTERSPELL, ELDER_SIGN):
+        assert file.cards[card.name] == file.translate(card.name)
 
 
 def test_french_punctuation_never_starts_a_line():
@@ -112,5 +124,5 @@ def test_no_template_holds_words_of_its_own():
                 block.body = []
         html = "".join(data.data for data in source.find_all(nodes.TemplateData))
         spoken = re.findall(r'\b(?:aria-label|alt|title|placeholder)="([^"]*)"', html)
-        text = re.sub(r"<[^>]*>|&\w+;", " ", html)
+        text = re.sub(r"<code>.*?</code>|<[^>]*>|&\w+;", " ", html)  # A command is the same everywhere.
         assert re.findall(r"[^\W\d_]{2,}", " ".join([text, *spoken])) == [], path.name

@@ -32,8 +32,8 @@ def new_phone(static_host, tmp_path):
     """Each call starts the browser of the same phone."""
     phones = []
 
-    def make(language="en"):
-        phones.append(PocketPhone(Profile(playwright, tmp_path / "profile"), static_host.url, language))
+    def make(kind=PocketPhone):
+        phones.append(kind(Profile(playwright, tmp_path / "profile"), static_host.url))
         return phones[-1]
 
     with sync_playwright() as playwright:

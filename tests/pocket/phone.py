@@ -26,9 +26,14 @@ class Profile:
 
 
 class PocketPhone(Phone):
-    def __init__(self, browser, url, language="en"):
-        super().__init__(browser, 0, language)
+    def __init__(self, browser, url):
+        super().__init__(browser, 0)
         self.browser, self.base = browser, url.rstrip("/")
+
+    def launch_again(self):
+        errors = self.errors
+        PocketPhone.__init__(self, self.browser, self.base)
+        self.errors += errors
 
     def open(self, address="/"):
         self.page.goto(address if "://" in address else self.base + address)
@@ -67,13 +72,16 @@ class PocketPhone(Phone):
 
     @property
     def safe_draw(self):
-        return self.page.locator("#board button[name=move][value*=end_turn]:not([value*=card], [value*=event]):visible").first
+        return self.page.locator(
+            "#board button[name=move][value*=end_turn]:not([value*=card], [value*=event]):visible"
+        ).first
 
     @property
     def moves(self):
-        return self.page.evaluate(
-            "async () => (await (await fetch(`${stage.dataset.home}/games/1/record.json`)).json()).moves"
-        )
+        return self.fetch(f"{self.base}/t/{self.code}/games/1/record.json")["moves"]
+
+    def fetch(self, url):
+        return self.page.evaluate("async url => (await fetch(url)).json()", url)
 
     def download(self, link):
         with self.page.expect_download() as started:

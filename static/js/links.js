@@ -3,11 +3,11 @@
 import { ask, isOffline } from "./network.js";
 import { byId, isPocket, on, stage } from "./page.js";
 import { keepsScore, loggedSeat } from "./role.js";
-import { flash, showStatus, words } from "./status.js";
+import { flash, showAsOf, words } from "./status.js";
 import { refresh } from "./updates.js";
 
 const PATIENCE_MS = 10000;
-const FIRST_COPY_MS = 1500;
+const FIRST_COPY_MS = 3000;
 const NEXT_COPY_MS = 15000;
 const AS_A_PAGE = { "HX-Retarget": "#stage", "HX-Reswap": "outerHTML", "HX-Push-Url": "true" };
 const AS_A_SHEET = { "HX-Retarget": "#sheet", "HX-Reswap": "innerMorph", "HX-Push-Url": "false" };
@@ -68,7 +68,7 @@ async function open(url, options) {
   if (!reply && sheetCopy) return asSheet(sheetCopy.html);
   if (reply?.headers.get("HX-Retarget") !== "#sheet") {
     const time = copy?.time.toLocaleTimeString(document.documentElement.lang, { timeStyle: "short" });
-    showStatus("lastKnown", !reply && time);
+    showAsOf(!reply && time);
   }
   return reply ?? new Response(copy.html, { headers: AS_A_PAGE });
 }
@@ -80,4 +80,4 @@ on("htmx:before:request", ({ detail: { ctx } }) => {
 on("stage", copySoon);
 on("moved", copySoon);
 on("reachable", () => setTimeout(refresh));
-on("refreshed", () => showStatus("lastKnown", false));
+on("refreshed", () => showAsOf(null));

@@ -32,7 +32,7 @@ function showUnsent() {
 function labelOf(button) {
   const copy = button.cloneNode(true);
   for (const smallPrint of copy.querySelectorAll("small, sup")) smallPrint.remove();
-  return button.dataset.label ?? button.getAttribute("aria-label") ?? copy.textContent.trim();
+  return button.dataset.label ?? button.getAttribute("aria-label") ?? copy.textContent.replace("★", "").trim();
 }
 
 // Someone who taps again because nothing moved must not end a second turn.
@@ -61,6 +61,8 @@ function queue(form, button) {
   tap.after = earlier.filter((other) => other.stamp === tap.stamp || isUnshown(other)).map(({ key }) => key);
   remember("taps", [...unsent(), tap]);
   buttons.set(tap.key, button);
+  // A notice's way on answers the sheet under it.
+  if (byId("notice").contains(button)) closeSheet();
   button.classList.add("sent");
   closeNotice(button);
   // The sheet stays for a quick refusal, with what was typed into it, but never stands in the way of the next tap.

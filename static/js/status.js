@@ -18,6 +18,11 @@ function show(name, text) {
 // It stays until `value` is empty. The value takes the place of "#".
 export const showStatus = (name, value) => show(name, value ? words(name, value) : "");
 
+export function showAsOf(time) {
+  showStatus("lastKnown", time);
+  byId("app").style.setProperty("--below-status", time ? `${byId("status").offsetHeight}px` : "");
+}
+
 export function flash(text) {
   show("passing", text);
   clearTimeout(timer);

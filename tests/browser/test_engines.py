@@ -72,7 +72,7 @@ def test_three_engines_play_a_whole_game_at_one_table(phone_in, upload):
     bruno.tap("#idle")
     logs(bruno, f"#sheet {move_button('play', 'card-a')}")
     logs(ada, """#actions [value*='"event":true']""")
-    logs(ada, move_button("resolve"))
+    logs(ada, f"#actions {move_button('resolve')}")
     logs(bruno, move_button("end_turn", "cthulhu"))
     logs(bruno, move_button("pass") + """[value*='"to":2']""")
     logs(chloe, move_button("counter"))

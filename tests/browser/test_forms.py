@@ -12,7 +12,10 @@ from companion.store.database import open_database
 from companion.store.queries import Store
 from tests.browser.screens import NAMES, PRACTICE_DECK
 
-PAGES = ("", "/lobby", "/deal", "/seat", "/settings", "/deck", "/deck/card?id=dagon", "/games", "/notes")
+PAGES = {
+    "playing": ("/", "/new", "{}", "{}/piles", "{}/notes", "{}/notes?ask=look", "{}/seat", "{}/settings"),
+    "over": ("{}", "{}/lobby", "{}/deal", "{}/deck", "{}/deck/card?id=dagon", "{}/games"),
+}
 OPEN_UP = """() => {
   for (const details of document.querySelectorAll("details")) details.open = true;
   const kinds = {};
@@ -66,7 +69,7 @@ def press(phone, button, *, twice):
     return phone.page.locator("#notice").inner_text()
 
 
-@pytest.mark.parametrize("position", ["playing", "over"])
+@pytest.mark.parametrize("position", PAGES)
 def test_a_double_tap_on_any_form_over_a_slow_link_does_what_one_tap_does(
     new_phone, server, proxy, table, tmp_path, position
 ):
@@ -80,9 +83,9 @@ def test_a_double_tap_on_any_form_over_a_slow_link_does_what_one_tap_does(
     tried = set()
     with closing(sqlite3.connect(":memory:")) as saved, closing(sqlite3.connect(server.database)) as stored:
         stored.backup(saved)
-        for address in ("/", "/new", *(f"/t/{table.code}{page}" for page in PAGES)):
+        for address in (page.format(f"/t/{table.code}") for page in PAGES[position]):
             for kind, place in calm.open(address).page.evaluate(OPEN_UP).items():
-                if kind in tried or (position == "over" and table.code not in kind):
+                if kind in tried:
                     continue
                 tried.add(kind)
                 results = []
@@ -95,6 +98,7 @@ def test_a_double_tap_on_any_form_over_a_slow_link_does_what_one_tap_does(
                     phone.page.goto("about:blank")
                     saved.backup(stored)
                 assert results[0] == results[1], kind
+    print(tried)
     assert len(tried) >= 10
 
 

@@ -208,6 +208,13 @@ def test_cthulhu_shows_over_an_open_sheet(seated, table):
     ada.reaches(1).tap(ada.page.locator("#sheet .alarm")).tap(ada.move("counter")).reaches(2)
 
 
+def test_a_notices_way_on_closes_the_sheet_in_which_the_tap_was_refused(seated, table):
+    bruno = seated(1).open(f"/t/{table.code}/do/cards?seat=1")
+    bruno.tap(bruno.move("play", "dagon", "#sheet")).tap(bruno.page.locator("#notice [name=move]").first)
+    expect(bruno.page.locator("#sheet")).to_be_empty()
+    assert table.moves
+
+
 def test_a_waiting_phone_can_log_one_turn_for_another(seated, table):
     seated(0)
     bruno = seated(1)

@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import re
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -23,6 +24,8 @@ _TYPES = {
     ".txt": "text/plain",
     ".webmanifest": "application/manifest+json",
 }
+# Comments, and the space around braces and semicolons.
+_CSS_PADDING = re.compile(rb"/\*.*?\*/\s*|(?<=[{};])\s+|\s+(?=[{}])", re.DOTALL)
 
 
 class Asset(NamedTuple):
@@ -43,7 +46,7 @@ def _assets() -> dict[str, Asset]:
     styles = sorted(
         (name for name in files if name.startswith("css/")), key=lambda name: name != "css/base.css"
     )
-    files["style.css"] = b"".join(map(files.pop, styles))
+    files["style.css"] = _CSS_PADDING.sub(b"", b"".join(map(files.pop, styles)))
     modules = {Path(name).name: data.decode() for name, data in files.items() if name.startswith("js/")}
     files["page.js"] = joined(modules).encode()
     return {

@@ -13,6 +13,7 @@ from companion.store.queries import StoredGame
 _REWRITES = (*HISTORY_MOVES, "amend")
 _CORRECTIONS: tuple[MoveType, ...] = ("correct", "repair", "count_pile")
 _CLOSES_A_TURN = ("end_turn", "skip", "catch_up")
+_ORDER_MATTERS = ("swap", "pass_cards", "shuffle", "rearrange")
 # These mean the same whenever they arrive.
 _TIMELESS = ("identify", "draws_only", "leave", "abandon", "catch_up", "amend")
 # Two different moves of one group, by one seat in one turn, may be two accounts of the same thing.
@@ -50,8 +51,12 @@ class LateTap:
         self._turn = _turn_of(newer[0]) if newer else game.state.turn
         self._since = [step for step in newer if stored.entries[step.version - 1].key not in own_keys]
         turn = [step for step in self._since if _turn_of(step) == self._turn]
-        self._closing = next((step for step in turn if step.move and step.move.type in _CLOSES_A_TURN), None)
-        self._same_turn = turn[: turn.index(self._closing) + 1] if self._closing else turn
+        closing = next((step for step in turn if step.move and step.move.type in _CLOSES_A_TURN), None)
+        self._same_turn = turn[: turn.index(closing) + 1] if closing else turn
+        self._unexplained = [s for s in self._same_turn if not any(_says(s, m) for m in self._settled)]
+        """Lines of that turn which the same phone has not tapped too, at least not before this tap."""
+        later = (step for step in self._unexplained if step.move and step.move.type in _ORDER_MATTERS)
+        self._goes_before = next(later, closing)
 
     def judged_as_a_difference(self, moves: Sequence[Move]) -> Judgement:
         """For moves that were worked out from the game as it is now. Two people may mend the same count."""
@@ -89,7 +94,7 @@ class LateTap:
     def _rival_of(self, meant: Move) -> Step | None:
         for step in self._since:
             if step in self._same_turn:
-                if _rivals(step, meant) and not any(_says(step, each) for each in self._settled):
+                if step in self._unexplained and _rivals(step, meant):
                     return step
             elif step.move == meant and _turn_of(step) <= self._turn + 1 and meant.type not in _TIMELESS:
                 return step  # Someone may have logged it just after the closing draw.
@@ -105,13 +110,14 @@ class LateTap:
         """The moves within the turn in which they were made, or none if that would change later lines."""
         if meaning_of(moves).type in _TIMELESS:
             return list(moves)
-        if self._closing is None:
-            return list(moves) if self._game.state.turn == self._turn else []
+        is_same_turn = self._game.state.turn == self._turn
+        if self._goes_before is None or (is_same_turn and meaning_of(moves).type in _CLOSES_A_TURN):
+            return list(moves) if is_same_turn else []
         names = [move for move in moves if move.type == "define"]
-        fitting = [*names, inserted_before(self._closing, [move for move in moves if move not in names])]
+        fitting = [*names, inserted_before(self._goes_before, [move for move in moves if move not in names])]
         after = tried(self._game, [*lessons, *fitting])
         is_harmless = isinstance(after, Game) and _draws_caught_up(after) == _draws_caught_up(self._game)
-        return fitting if is_harmless else []
+        return fitting if is_harmless else list(moves) if is_same_turn else []
 
 
 def _turn_of(step: Step) -> int:

@@ -104,6 +104,8 @@ class Outage:
             can_be_missed = self.is_tapping and move["type"] in ("play", "draw", "transfer", "shuffle")
             if can_be_missed and self.dice.random() < 0.6:
                 return True
+            if not self.is_tapping and self.dice.random() < 0.3:
+                return False
             is_plain = move == {"type": "end_turn", "seat": self.seat} and game.state.hands[self.seat] < 6
             if is_plain and self.dice.random() < 0.3:
                 sent = {"type": "catch_up", "seat": game.state.up_next}
@@ -128,7 +130,7 @@ class Outage:
                 told_there[json.dumps(move)] += 1
         assert told_there == +self.logged_by_others, (self.taps, self.table.moves[-12:])
         for reply in asked:
-            assert phone.take(reply, "Log mine too").status == 200
+            assert phone.take(reply, reply.find("button", name="move")[0].words).status == 200
         return len(self.taps), told_there.total(), len(asked)
 
 

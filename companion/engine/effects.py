@@ -1,7 +1,7 @@
 """What cards do, as data: each effect says which moves may follow it."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from companion.engine.cards import Card, Effect
 from companion.engine.facts import Revealed
@@ -12,6 +12,7 @@ from companion.engine.state import OpenEvent, State
 _MOST_REORDERED = 5
 # These only say which card it was, so what the card does is still to come.
 _NAMING = ("define", "identify")
+_ROUNDS: dict[Effect | None, Literal["draw", "discard"]] = {"all_draw": "draw", "all_discard": "discard"}
 
 
 def _others(state: State, actor: int) -> list[int]:
@@ -106,8 +107,15 @@ def in_one_tap(head: Step, move: Move) -> list[Move]:
     return moves
 
 
-def within_its_round(head: Step, move: Move) -> list[Move]:
-    """A single draw or discard that is the first to be logged of what a card asks of everyone."""
+def round_asked_for(head: Step) -> Literal["draw", "discard"] | None:
+    """What everyone has to do, in a round that is under way or that the latest card is about to open."""
+    if head.state.round:
+        return head.state.round.does
     cause = latest_cause(head)
-    opening = FOLLOW_UPS[cause.effect](head.state, cause.actor) if cause and cause.effect else []
-    return [*(each for each in opening if each.does == move.type), move]
+    return _ROUNDS.get(cause.effect) if cause else None
+
+
+def within_its_round(head: Step, move: Move) -> list[Move]:
+    """A single draw or discard opens the round that it belongs to."""
+    does = round_asked_for(head)
+    return [Move("everyone", does=does), move] if does == move.type and not head.state.round else [move]

@@ -16,6 +16,9 @@ from companion.engine.state import State
 from companion.views.cards import card_icon
 from companion.views.language import _, card_name
 
+# A tall screen shows them all, and a small one the first row.
+QUICK_CARDS = 9
+
 _UNSAFE_IN_ATTRIBUTE = str.maketrans({c: f"\\u{ord(c):04x}" for c in "'&<>"})
 
 

@@ -14,14 +14,20 @@ from companion.tables.learning import taught
 from companion.tables.service import LiveTable
 from companion.tables.undo import redo_move, undo_move
 from companion.views.board import Part
-from companion.views.buttons import Button, Group, card_button, in_the_game, most_played, offered, seat_button
+from companion.views.buttons import (
+    QUICK_CARDS,
+    Button,
+    Group,
+    card_button,
+    in_the_game,
+    most_played,
+    offered,
+    seat_button,
+)
 from companion.views.chances import defence_chance
 from companion.views.follow_ups import draw_buttons, follow_ups
 from companion.views.language import _, card_name
 from companion.views.sentences import told
-
-# A tall screen shows them all, and a small one the first row.
-QUICK_CARDS = 9
 
 
 class Fields(Part, frozen=True):

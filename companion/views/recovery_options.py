@@ -17,8 +17,7 @@ from companion.tables.service import LiveTable
 from companion.tables.taps import Refused, Tap
 from companion.views.buttons import Button
 from companion.views.language import _, card_name, sentence
-from companion.views.sentences import latest_news, move_in_words, told
-from companion.views.sheets import draws_added
+from companion.views.sentences import draws_added, latest_news, move_in_words, told
 
 _MISFITS_LISTED = 6
 

@@ -7,8 +7,8 @@ from companion.engine.cards import MAX_COPIES, Card, Face
 from companion.engine.moves import Move
 from companion.engine.refusal import Refusal
 from companion.engine.state import State
-from companion.views.counts import removed_events
 from companion.views.language import _, card_name
+from companion.views.sheets.counts import removed_events
 from companion.web.pages import typed_number
 
 

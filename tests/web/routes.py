@@ -2,9 +2,9 @@
 
 import re
 
-from companion.web.routes.sheets import _SHEETS
+from companion.views.sheets import SHEETS
 
-_VALUES = {"number": ["1"], "name": [f"{name}?line=1" if name == "line" else name for name in _SHEETS]}
+_VALUES = {"number": ["1"], "name": [*SHEETS, "line?line=1", "counts"]}
 
 
 def paths(app, code, method):

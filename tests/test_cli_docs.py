@@ -10,6 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from companion import cli
+from companion.engine import referee
 from companion.engine.game import MAX_MOVES
 from companion.engine.moves import FIELDS
 from companion.engine.setup import Rules
@@ -17,7 +18,7 @@ from companion.engine.view import View
 from companion.formats.json_text import MAX_DEPTH
 from companion.formats.record import MAX_PLAYER_NAME, replay
 from companion.server import broadcaster, connections
-from companion.web import context, errors, guards, limits
+from companion.web import context, costs, errors, guards, limits
 from tests.manual import blocks, is_shown, rows, section
 from tests.serving import ROOT
 from tests.store.sample import SAMPLES, current_format
@@ -93,6 +94,13 @@ def test_the_stated_limits_are_those_of_the_code():
         MAX_DEPTH,
         MAX_PLAYER_NAME,
         MAX_MOVES,
+        referee.MAX_OPEN,
+        referee.MAX_PILE,
+        referee.MAX_PASSES,
+        costs.STORED_BYTES_AN_HOUR,
+        cli.DISK_LIMIT_MB,
+        costs.UPLOADS_AT_ONCE,
+        costs.UPLOADS_AT_ONCE_FROM_AN_ADDRESS,
         context.NEW_TABLES_AN_HOUR,
         limits.WRONG_CODES_A_MINUTE,
         broadcaster.STREAMS_PER_TABLE,

@@ -16,11 +16,13 @@ COMMANDS = sorted({found for text in TEXT.values() for found in re.findall(r"pyt
 
 SHORTER = {
     "tests.benchmarks.calibration": "--games 12",
+    "tests.benchmarks.costs": "rewinds",
     "tests.benchmarks.speed": "--rows update --rounds 1",
     "tests.chaos": "--kills 1",
 }
 PRINTS = {
     "tests.benchmarks.calibration": "48 games of simulated players",
+    "tests.benchmarks.costs": "full rewinds and forwards",
     "tests.benchmarks.speed": "live updates, in German",
     "tests.chaos": "all six phones agree",
     "tests.messages": "de lacks 0",
@@ -50,6 +52,7 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in TEXT[PAGES[0]]] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_documented_command_prints_or_makes_what_it_promises(command, tmp_path):
     for folder in ("companion", "templates", "static", "data", "tests", "docs"):

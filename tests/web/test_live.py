@@ -78,10 +78,10 @@ def test_an_update_holds_only_the_parts_that_changed_since_the_stamp_it_names(ta
 
 
 def test_each_phone_hears_a_move_in_its_own_language(table, listen):
-    listeners = {tag: listen(table, Accept_Language=tag) for tag in ("en", "de-AT", "fr", "fry", "es,fr;q=0")}
+    listeners = {tag: listen(table, Accept_Language=tag) for tag in ("en", "de-AT", "fr", "fry", "it,fr;q=0")}
     table.log("end_turn 0")
     heard = {tag: [listener.message(), listener.message()][1]["html"] for tag, listener in listeners.items()}
-    assert heard["en"] == heard["fry"] == heard["es,fr;q=0"]
+    assert heard["en"] == heard["fry"] == heard["it,fr;q=0"]
     assert len({heard["en"], heard["de-AT"], heard["fr"]}) == 3
 
 

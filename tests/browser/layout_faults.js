@@ -1,6 +1,7 @@
 // What is wrong with the screen as it is laid out now. tests/browser/test_screens.py runs this in the page.
 ({ width, isOneScreen, mayBreakWords }) => {
   const faults = [];
+  const isSideways = document.documentElement.dataset.quarter % 2 === 1;
   const report = (fault, element) => faults.push(`${fault}: ${element.tagName} #${element.id} ${element.innerText ?? ""}`.slice(0, 90));
   const shown = (selector) => [...document.querySelectorAll(selector)]
     .filter((element) => element.checkVisibility({ visibilityProperty: true }) && !element.closest("[inert], .unseen"));
@@ -36,7 +37,8 @@
         const range = new Range();
         range.setStart(text, index);
         range.setEnd(text, index + word.length);
-        if (range.getClientRects().length > 1 && !mayBeShortened && !element.closest("code")) faults.push(`broken word: ${word}`);
+        const lines = new Set([...range.getClientRects()].map((piece) => Math.round(isSideways ? piece.left : piece.top)));
+        if (lines.size > 1 && !element.closest("code")) faults.push(`broken word: ${word}`);
       }
     }
   }
@@ -46,7 +48,7 @@
       const surplus = Math.max(element.scrollHeight - element.clientHeight, element.scrollWidth - element.clientWidth);
       if (surplus > 1) faults.push(`${element.id || "the page"} overflows by ${surplus} px`);
     }
-    const drawn = shown("#headline, .place > :is(.avatar, b), #deck, .side .card, #spotlight .card, #outlook, #queue, .thumb, .tally, .qr");
+    const drawn = shown("#headline, .place > :is(.avatar, b), #deck, .side .card, #spotlight .card, #outlook, #queue, .thumb > *, .tally, .qr");
     drawn.forEach((one, place) => {
       for (const other of drawn.slice(place + 1)) {
         if (overlap(one.getBoundingClientRect(), other.getBoundingClientRect()) > 4) report(`lies on ${other.id || other.className || other.innerText}`, one);

@@ -110,7 +110,8 @@ def piles(server, new_phone, names):
 
 
 def in_the_middle(server, new_phone, names):
-    game = Game(server, new_phone, names, logging="draws")
+    """Six seats never turn it sideways, so it has five at most."""
+    game = Game(server, new_phone, names[:5], logging="draws")
     phone = game.keeper.open(f"{game.home}/menu")
     phone.page.locator("[data-preference=middle]").check()
     yield "menu-middle", phone

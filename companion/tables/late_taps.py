@@ -8,6 +8,7 @@ from companion.engine.facts import Moved
 from companion.engine.game import Game, Step, tried
 from companion.engine.moves import HISTORY_MOVES, Move, MoveType
 from companion.engine.recovery import inserted_before
+from companion.engine.state import State
 from companion.store.queries import StoredGame
 
 _REWRITES = (*HISTORY_MOVES, "amend")
@@ -42,13 +43,13 @@ def meaning_of(moves: Sequence[Move]) -> Move:
 class LateTap:
     """`seen` is the version on the screen. `own_keys` are the same phone's taps since then."""
 
-    def __init__(self, stored: StoredGame, seen: int, own_keys: Collection[str]) -> None:
+    def __init__(self, stored: StoredGame, seen: int, own_keys: Collection[str], meant: Move) -> None:
         self._game = game = stored.game
         self._logged = [entry.move for entry in stored.entries[seen:]]
         self._by_others = [entry.move for entry in stored.entries[seen:] if entry.key not in own_keys]
         self._settled = [stored.late_taps[key] for key in own_keys if key in stored.late_taps]
         newer = list(takewhile(lambda step: step.version > seen, game.head.back_to_deal()))[::-1]
-        self._turn = _turn_of(newer[0]) if newer else game.state.turn
+        self._turn = _turn_meant([(step.previous or step).state for step in newer] + [game.state], meant)
         self._since = [step for step in newer if stored.entries[step.version - 1].key not in own_keys]
         turn = [step for step in self._since if _turn_of(step) == self._turn]
         closing = next((step for step in turn if step.move and step.move.type in _CLOSES_A_TURN), None)
@@ -118,6 +119,14 @@ class LateTap:
         after = tried(self._game, [*lessons, *fitting])
         is_harmless = isinstance(after, Game) and _draws_caught_up(after) == _draws_caught_up(self._game)
         return fitting if is_harmless else list(moves) if is_same_turn else []
+
+
+def _turn_meant(states: Sequence[State], move: Move) -> int:
+    """That of the screen. But a player who is cut off plays their own next turn on somebody else's screen."""
+    card = states[-1].setup.deck.by_id.get(move.card or "")
+    needs_the_turn = move.type in ("end_turn", "skip") or (move.type == "play" and not (card and card.star))
+    own_turns = (state.turn for state in states if needs_the_turn and state.active == move.seat)
+    return next(own_turns, states[0].turn)
 
 
 def _turn_of(step: Step) -> int:

@@ -47,7 +47,7 @@ def log_tap(tables: Tables, code: str, phone: str | None, tap: Tap) -> Judgement
         moves = tapped = tap.moves(taught(live))
         lessons = [] if moves[0].type in HISTORY_MOVES else lessons_for_the_game(live)
         if seen != stored.game.version:
-            late = LateTap(stored, seen, tap.after)
+            late = LateTap(stored, seen, tap.after, meaning_of(moves))
             if tap.is_a_difference:
                 judgement = late.judged_as_a_difference(moves)
             else:

@@ -114,7 +114,7 @@ class Controls:
         if cause and cause.effect and not self._draws_from_the_bottom:
             group = follow_ups(self._head, cause.effect, cause.actor)
             if cause.effect == "peek":
-                return [group._replace(layout="row yours"), Group("row not-yours", [anything])]
+                return [group._replace(layout="row several yours"), Group("row not-yours", [anything])]
             if group.buttons:
                 more = anything._replace(label=_("Something else"), style="more", icon="ellipsis")
                 return [group._replace(buttons=[*group.buttons, more])]
@@ -123,7 +123,7 @@ class Controls:
         if cause and state.phase == "event":
             rounds: list[Effect] = ["all_draw", "all_discard"] if state.knows_hands else ["all_draw"]
             usual = [b for each in rounds for b in follow_ups(self._head, each, cause.actor).buttons]
-            return [Group("row", [*usual, anything._replace(label=_("Something else"), style="")])]
+            return [Group("row several", [*usual, anything._replace(label=_("Something else"), style="")])]
         return [self._something_to_mend(anything) or Group("row", [anything])]
 
     def _something_to_mend(self, anything: Button) -> Group | None:

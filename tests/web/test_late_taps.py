@@ -46,6 +46,15 @@ def test_a_whole_turn_goes_in_after_a_short_outage(table):
     assert (table.view["hands"], table.view["active"]) == ([4, 7, 5], 1)
 
 
+@pytest.mark.parametrize("logged_for_east", [[], ["end_turn 1", "end_turn 2"]], ids=str)
+def test_a_player_who_was_cut_off_before_their_turn_can_still_log_it(table, logged_for_east):
+    north, east, _ = table.phones
+    seen = east.stamp
+    north.log("end_turn 0", *logged_for_east)
+    assert [reply.status for reply in delivered(east, ["play 1 dagon", "end_turn 1"], seen)] == [200, 200]
+    assert (table.view["hands"][:2], table.view["discard"]) == ([6, 5], ["dagon"])
+
+
 def test_a_retry_of_a_tap_that_was_already_there_still_counts_once(table):
     seen = table.creator.stamp
     table.phones[1].log("draw 1")

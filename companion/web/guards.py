@@ -14,12 +14,13 @@ MAX_REQUEST_BYTES = 4_000_000
 WORTH_COMPRESSING = 1000
 
 _HOST = re.compile(r"([a-z0-9_.-]{1,253}|\[[0-9a-f:.]{2,45}\])(:[0-9]{1,5})?")
-_POLICIES = [
+_HEADERS = [
     (
         "Content-Security-Policy",
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
         "font-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
     ),
+    ("X-Content-Type-Options", "nosniff"),
     ("Referrer-Policy", "same-origin"),
 ]
 
@@ -56,10 +57,7 @@ def _read_body() -> None:
 
 
 def finish_response(response: Response) -> Response:
-    # The policies bind documents. On scripts, styles and fonts they would only add to the first load.
-    is_document = response.mimetype not in ("text/css", "text/javascript", "font/woff2")
-    response.headers.extend(_POLICIES if is_document else ())
-    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers.extend(_HEADERS)
     # Never stored, so Back shows neither an old page nor a fragment of one.
     response.headers.setdefault("Cache-Control", "no-store")
     compressible = (

@@ -18,9 +18,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import urlencode
 
+import msgspec
+
 from companion.tables.service import Tables
 from tests.engine.support import as_json, record
-from tests.serving import ApiTable, Server, wait_until
+from tests.serving import Server, wait_until
 from tests.web.served import ServedHost, changes
 
 FAULTS = ("none", "none", "request cut short", "reply dropped", "repeated", "delayed")
@@ -33,7 +35,7 @@ class ShakyPhone:
         self.host, self.home, self.seat, self.dice = host, phone.home, seat, random.Random(f"{seed} {seat}")
         self.headers = {"Cookie": f"phone={phone.secret}", "HX-Request": "true"}
         self.stamps, self.delayed, self.counts = [], [], Counter()
-        self.acknowledged, self.refused = [], []
+        self.taps, self.acknowledged = {}, set()
 
     def listen(self, stopping):
         while not stopping.wait(0.03):
@@ -47,11 +49,11 @@ class ShakyPhone:
         for number in range(self.seat + 1, 10**6, 6):
             if stopping.wait(self.dice.random() * 0.05):
                 break
-            # The second move is always legal, and its count tells this tap from all others in the record.
-            moves = [as_json(self._some_move()), as_json(f"rearrange {self.seat} {number}")]
+            # The first move is always legal, and its count tells this tap from all others in the log.
+            moves = [as_json(f"rearrange {self.seat} {number}"), as_json(self._some_move())]
             form = urlencode({"move": json.dumps(moves), "stamp": self.stamps[-1], "key": number}).encode()
-            accepted = self._tap(form, self.dice.choice(FAULTS))
-            (self.acknowledged if accepted else self.refused).append(moves)
+            self.taps[form] = moves
+            self._tap(form, self.dice.choice(FAULTS))
             if self.delayed and self.dice.random() < 0.2:
                 self._deliver_delayed()
         while self.delayed:
@@ -68,16 +70,21 @@ class ShakyPhone:
         if fault in ("request cut short", "reply dropped"):
             with contextlib.suppress(*NO_ANSWER), self.host.connection() as connection:
                 self._send(connection, form, len(form) - (fault == "request cut short"))
-        accepted = self._until_answered(form)
+        self._deliver(form)
         if fault == "repeated":
-            assert self._until_answered(form) == accepted
+            self._deliver(form)
         elif fault == "delayed":
-            self.delayed.append((form, accepted))
-        return accepted
+            self.delayed.append(form)
 
     def _deliver_delayed(self):
-        form, accepted = self.delayed.pop(0)
-        assert self._until_answered(form) == accepted
+        self._deliver(self.delayed.pop(0))
+
+    def _deliver(self, form):
+        """A refused tap is judged anew each time, and may fit by then. An accepted one stays accepted."""
+        if self._until_answered(form):
+            self.acknowledged.add(form)
+        else:
+            assert form not in self.acknowledged
 
     def _send(self, connection, form, length):
         headers = {"Content-Type": "application/x-www-form-urlencoded", "Content-Length": len(form)}
@@ -125,23 +132,24 @@ def run(folder, kills, seed):
                 thread.result()
             final = table.creator.stamp
             wait_until(lambda: all(phone.stamps[-1] == final for phone in phones))
-            moves = ApiTable(server.port, table.code).moves
         finally:
             stop_playing.set()
             stop_listening.set()
 
-    stored = [moves[start : start + 2] for start in range(0, len(moves), 2)]
-    taps = [tap for phone in phones for tap in phone.acknowledged]
-    assert Counter(map(str, stored)) == Counter(map(str, taps)), "A move was lost, doubled or made up"
     with contextlib.closing(Tables(server.database)) as tables:
-        game = tables.get(table.code).current
-    stamps = {game.stamp_at(version) for version in range(len(moves) + 1)}
+        stored = tables.get(table.code).current
+    # A late tap goes in at an earlier line, by an amendment.
+    logged = [msgspec.to_builtins(step.move) for step in stored.game.steps()[1:] if step.move.type != "amend"]
+    taps = [phone.taps[form] for phone in phones for form in phone.acknowledged]
+    tapped = [move for tap in taps for move in tap]
+    assert Counter(map(str, logged)) == Counter(map(str, tapped)), "A move was lost, doubled or made up"
+    stamps = {stored.stamp_at(version) for version in range(stored.game.version + 1)}
     assert all(stamps.issuperset(phone.stamps) for phone in phones), "A phone saw a move that is not stored"
     counts = sum((phone.counts for phone in phones), Counter())
     return {
         "kills": kills,
         "taps acknowledged": len(taps),
-        "taps refused": sum(len(phone.refused) for phone in phones),
+        "taps refused": sum(len(phone.taps) for phone in phones) - len(taps),
         "requests cut off by a kill": counts["sent"] - counts["answered"],
     } | {fault: counts[fault] for fault in FAULTS[2:]}
 

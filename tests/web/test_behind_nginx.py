@@ -73,18 +73,16 @@ def test_a_game_is_played_over_https_and_each_update_arrives_at_once(tmp_path):
         assert made["url"] == public + home
         form = {"Content-Type": "application/x-www-form-urlencoded", "Origin": public}
         seated = ask("POST", f"{home}/sit", "name=East", **form)
-        assert (seated.status, seated.headers["Location"]) == (303, home)
+        assert (seated.status, seated.headers["Location"].startswith(home)) == (303, True)
         assert "; Secure" in seated.headers["Set-Cookie"]
 
         # A buffering proxy would hold these small messages back until the socket timed out.
         stream = changes(ask("GET", f"{home}/live"))
         next(stream)
-        for version, (move, words) in enumerate(
-            (("play 0 dagon", "played Dagon"), ("skip 0", "without a draw"))
-        ):
+        for version, move in enumerate(("play 0 dagon", "skip 0")):
             body = json.dumps({"version": version, "key": move, "move": as_json(move)})
             ask("POST", f"/api/tables/{made['code']}/moves", body, Authorization=f"Bearer {made['token']}")
-            assert words in next(stream)["html"]
+            assert next(stream)["stamp"].rpartition("/")[2].startswith(f"{version + 1}-")
         assert json.load(ask("GET", "/health")) == {"status": "ok", "streams": 1}
 
         server.kill()

@@ -18,6 +18,6 @@ def note(phone, hand=(), top=()):
 def everything(table, phone, headers=HTMX):
     """Each reply by its address, with the sheets opened for the first seat and the game at its last step."""
     return {
-        path: phone.request("GET", path if "?" in path else f"{path}?seat=0&step=99", headers=headers)
+        path: phone.request("GET", path if "?" in path else f"{path}?seat=0&line=1&step=99", headers=headers)
         for path in paths(table.host.app, table.code, "GET")
     }

@@ -38,7 +38,8 @@ def same_random_numbers(monkeypatch):
     """So that two tables get the same code, ids and stamps."""
     chance = random.Random(0)
     monkeypatch.setattr(secrets, "choice", chance.choice)
-    monkeypatch.setattr(secrets, "token_hex", lambda size: chance.randbytes(size).hex())
+    monkeypatch.setattr(secrets, "token_bytes", chance.randbytes)
+    return chance
 
 
 def redealt(real, chance):
@@ -51,13 +52,14 @@ def redealt(real, chance):
     return [real.hands[0], *hands], chance.sample(pile, len(pile))
 
 
-def received(database, seed, other_deal):
+def received(database, seed, other_deal, secrets_source):
     """What North and a spectator get during a game, while the other seats note their cards. Then East's."""
     real, chance, seen, easts = SimulatedTable(seed, 3, leaving=0), random.Random(seed), [], []
     with closing(Host(database)) as host:
         table = host.table(real.record())
         north, east, _south = table.phones
         for number, move in enumerate(real):
+            secrets_source.seed(number)  # Writing a note uses up random numbers too.
             seen.append(north.tap(move).text)
             if number in (2, 9) and not real.over:
                 hands, pile = redealt(real, chance) if other_deal else (real.hands, real.pile)
@@ -79,14 +81,15 @@ def headers_of(reply):
     return [header for header in reply.response.headers if header[0] not in ("Date", "Set-Cookie")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2])
 def test_a_seat_receives_the_same_bytes_whatever_the_hidden_cards_and_others_notes(
     tmp_path, monkeypatch, seed
 ):
     runs = []
     for other_deal in (False, True):
-        same_random_numbers(monkeypatch)
-        runs.append(received(tmp_path / f"{other_deal}.sqlite3", seed, other_deal))
+        source = same_random_numbers(monkeypatch)
+        runs.append(received(tmp_path / f"{other_deal}.sqlite3", seed, other_deal, source))
     (first, easts_first), (second, easts_second) = runs
     assert len(easts_first) == 2 and easts_first[1] != easts_second[1]
     for one, other in zip(first, second, strict=True):
@@ -107,6 +110,7 @@ def heard(host, takes_notes):
     return re.sub(r"(?<=\d-)[0-9a-f]{8}", "", json.dumps(messages).replace(table.code, ""))
 
 
+@pytest.mark.slow
 def test_the_stream_is_the_same_with_and_without_another_seats_notes(tmp_path):
     with Server(tmp_path / "games.sqlite3") as server:
         with_notes, without = (heard(ServedHost(server), takes_notes) for takes_notes in (True, False))

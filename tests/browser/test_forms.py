@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from companion.store.database import open_database
 from companion.store.queries import Store
 from tests.browser.screens import NAMES, PRACTICE_DECK
+from tests.browser.setting_up import seat
 
 PAGES = {
     "playing": ("/", "/new", "{}", "{}/piles", "{}/notes", "{}/notes?ask=look", "{}/seat", "{}/settings"),
@@ -98,7 +99,6 @@ def test_a_double_tap_on_any_form_over_a_slow_link_does_what_one_tap_does(
                     phone.page.goto("about:blank")
                     saved.backup(stored)
                 assert results[0] == results[1], kind
-    print(tried)
     assert len(tried) >= 10
 
 
@@ -123,6 +123,14 @@ def test_a_form_whose_reply_is_lost_is_asked_about_until_the_truth_is_known(host
     expect(host.page.locator("#status")).to_be_empty()
     expect(host.settle().page.locator("#notice")).to_be_empty()
     assert seat_names(server) == [*NAMES[:3], "Dora"]
+
+
+def test_a_double_tap_removes_one_seat_although_the_reply_is_lost(host, proxy, server):
+    remove = host.tap(seat(host, "Ada")).page.locator("button[name=drop]").element_handle()
+    proxy.delay_and_double()
+    proxy.replies_to_lose = 1
+    assert press(host, remove, twice=True) == ""
+    assert seat_names(server) == NAMES[1:3]
 
 
 def test_names_typed_without_a_pause_lose_no_letter(host, proxy, server):

@@ -1,5 +1,7 @@
 """Keyboard, screen readers, signals, languages, and what a browser loads."""
 
+import re
+
 from playwright.sync_api import expect
 
 from companion.resources import STATIC
@@ -163,3 +165,12 @@ def test_nothing_is_loaded_from_anywhere_else(new_phone, table):
     phone.sit_at(table, "Ada").tap(phone.move("end_turn", "cthulhu"))
     assert any("htmx" in address for address in addresses)
     assert [address for address in addresses if not address.startswith(phone.base)] == []
+
+
+def test_no_style_uses_the_text_decoration_shorthand_that_older_iphones_drop():
+    styles = "".join(path.read_text(encoding="utf-8") for path in (STATIC / "css").iterdir())
+    assert set(re.findall(r"text-decoration: *([^;}]*?) *[;}]", styles)) <= {
+        "none",
+        "underline",
+        "line-through",
+    }

@@ -19,12 +19,14 @@ SHORTER = {
     "tests.benchmarks.costs": "rewinds",
     "tests.benchmarks.speed": "--rows update --rounds 1",
     "tests.chaos": "--kills 1",
+    "tests.pocket.benchmark": "--starts 1 --taps 1",
 }
 PRINTS = {
     "tests.benchmarks.calibration": "48 games of simulated players",
     "tests.benchmarks.costs": "full rewinds and forwards",
     "tests.benchmarks.speed": "live updates, in German",
     "tests.chaos": "all six phones agree",
+    "tests.pocket.benchmark": "Tap to paint",
     "tests.messages": "de lacks 0",
 }
 MAKES = {

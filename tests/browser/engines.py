@@ -148,6 +148,7 @@ def webkit(proxy):
     options.binary_location = _mini_browser()
     options.add_argument("--automation")
     options.add_argument(f"--proxy=http://127.0.0.1:{proxy.port}")
+    options.add_argument("--ignore-host=127.0.0.1")  # As in Firefox, loopback is reached directly.
     port = free_port()
     display = ("xvfb-run", "--auto-servernum", "--server-args=-screen 0 600x1000x24")
     command = [*display, "dbus-run-session", "--", "WebKitWebDriver", f"--port={port}"]

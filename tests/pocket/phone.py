@@ -6,10 +6,11 @@ from contextlib import suppress
 import psutil
 from playwright.sync_api import expect
 
-from tests.browser.phones import QUIET, Phone, installed_chromium
+from tests.browser.phones import QUIET, Phone, installed_chromium, move_button
 from tests.engine.support import as_json, record
 
 START_MS = 60_000
+SAFE_DRAW = f"#board {move_button('end_turn')}"
 
 
 class Profile:
@@ -72,9 +73,7 @@ class PocketPhone(Phone):
 
     @property
     def safe_draw(self):
-        return self.page.locator(
-            "#board button[name=move][value*=end_turn]:not([value*=card], [value*=event]):visible"
-        ).first
+        return self.page.locator(f"{SAFE_DRAW}:visible").first
 
     @property
     def moves(self):
@@ -88,10 +87,9 @@ class PocketPhone(Phone):
             self.tap(link)
         return started.value.path()
 
-    def kill(self, *kinds):
-        """Ends this browser's processes of those kinds with no warning, as a phone short of memory does."""
+    def kill(self):
+        """Ends this browser's processes with no warning, as a phone short of memory does."""
         session = self.context.browser.new_browser_cdp_session()
         for process in session.send("SystemInfo.getProcessInfo")["processInfo"]:
-            if not kinds or process["type"] in kinds:
-                with suppress(psutil.NoSuchProcess):
-                    psutil.Process(process["id"]).kill()
+            with suppress(psutil.NoSuchProcess):
+                psutil.Process(process["id"]).kill()

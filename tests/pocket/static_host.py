@@ -49,7 +49,8 @@ class StaticHost:
     def __init__(self, folder):
         self._server = _Server(("127.0.0.1", 0), None)
         self.publish(folder)
-        self.url = f"http://127.0.0.1:{self._server.server_port}{PATH}"
+        self.port = self._server.server_port
+        self.url = f"http://127.0.0.1:{self.port}{PATH}"
         threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()
 
     def publish(self, folder):

@@ -18,7 +18,7 @@ KILLS = 5
 
 
 class MortalPhone(PocketPhone):
-    """It dies during some of its taps on the board: at a random time, or as soon as the move shows."""
+    """During some taps its browser is killed or its page closed: at a random time, or as the move shows."""
 
     def doom(self, seed):
         self.random, self.kills, self._seconds = random.Random(seed), 0, None
@@ -60,7 +60,7 @@ class MortalPhone(PocketPhone):
             self.kill()
             self.launch_again()
         else:
-            self.kill("renderer")
+            self.page.close()
             self.new_tab()
         self.open(home).settle()
 

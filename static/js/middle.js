@@ -4,12 +4,13 @@ import { on, stage } from "./page.js";
 import { preferences } from "./preferences.js";
 
 const root = document.documentElement;
+const largeText = matchMedia("(max-width: 16em)"); // The page then scrolls, and cannot be turned.
 
 function turn() {
   const { waiting, seat, phase } = stage().dataset;
   root.classList.toggle("middle", preferences.get("middle"));
   const seats = document.querySelector(".board #seats")?.children.length;
-  const turns = seats && phase !== "over" && preferences.get("middle") && !preferences.get("still");
+  const turns = seats && phase !== "over" && preferences.get("middle") && !preferences.get("still") && !largeText.matches;
   if (!turns && !root.dataset.quarter) return;
   // The phone's bottom edge points at its own seat, or else at the first.
   const angle = (2 * Math.PI * (waiting - (seat || 0))) / seats;
@@ -22,3 +23,4 @@ function turn() {
 
 for (const name of ["stage", "moved", "preference"]) on(name, turn);
 addEventListener("resize", turn);
+largeText.addEventListener("change", turn);

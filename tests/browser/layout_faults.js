@@ -5,7 +5,7 @@
   const report = (fault, element) => faults.push(`${fault}: ${element.tagName} #${element.id} ${element.innerText ?? ""}`.slice(0, 90));
   const shown = (selector) => [...document.querySelectorAll(selector)]
     .filter((element) => element.checkVisibility({ visibilityProperty: true }) && !element.closest("[inert], .unseen"));
-  const scrollsSideways = (element) => element && (getComputedStyle(element).overflowX === "auto" && !element.matches(".sheet-body, #stage, #notice, #claim") || scrollsSideways(element.parentElement));
+  const scrollsSideways = (element) => element && (getComputedStyle(element).overflowX === "auto" && !element.matches(".sheet-body, main, #notice, #claim") || scrollsSideways(element.parentElement));
   const overlap = (one, other) => Math.min(
     Math.min(one.right, other.right) - Math.max(one.left, other.left),
     Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top),
@@ -44,7 +44,7 @@
   }
 
   if (isOneScreen) {
-    for (const element of shown("html, #stage, .display main, #tallies")) {
+    for (const element of shown("html, #stage, main, #tallies")) {
       const surplus = Math.max(element.scrollHeight - element.clientHeight, element.scrollWidth - element.clientWidth);
       if (surplus > 1) faults.push(`${element.id || "the page"} overflows by ${surplus} px`);
     }

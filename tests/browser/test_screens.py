@@ -13,6 +13,8 @@ pytestmark = pytest.mark.slow
 LAYOUT_FAULTS = Path(__file__).with_name("layout_faults.js").read_text(encoding="utf-8")
 WCAG = {
     "runOnly": {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]},
+    # It takes whatever has scrolled half under the tabs for too small. layout_faults.js demands more.
+    "rules": {"target-size": {"enabled": False}},
     "resultTypes": ["violations"],
 }
 SMALL_PHONE = (375, 553)

@@ -130,7 +130,6 @@ def test_a_first_load_stays_within_60_kb(server, new_phone):
         each.url: sum(map(each.sizes().get, ("responseHeadersSize", "responseBodySize"))) for each in requests
     }
     assert any(".woff2" in url for url in sizes)
-    print(sizes, sum(sizes.values()))
     assert sum(sizes.values()) <= FIRST_LOAD_BYTES, sizes
 
 
@@ -143,5 +142,4 @@ def test_a_safe_draw_restyles_only_a_small_part_of_the_page(browser, game):
     game.neighbour.reaches(game.table.log("end_turn 2")["version"]).settle()
     events = json.loads(browser.stop_tracing())["traceEvents"]
     restyled = [event["args"]["elementCount"] for event in events if event["name"] == "UpdateLayoutTree"]
-    print(restyled, page.locator("#stage *:visible").count())
     assert 0 < max(restyled) < page.locator("#stage *:visible").count() / 2

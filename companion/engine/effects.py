@@ -12,6 +12,7 @@ from companion.engine.state import OpenEvent, State
 _MOST_REORDERED = 5
 # These only say which card it was, so what the card does is still to come.
 _NAMING = ("define", "identify")
+_WITHOUT_A_CHOICE: tuple[Effect, ...] = ("skip", "shuffle", "reverse", "extra_turn", "pass_over")
 _ROUNDS: dict[Effect | None, Literal["draw", "discard"]] = {"all_draw": "draw", "all_discard": "discard"}
 
 
@@ -105,6 +106,30 @@ def in_one_tap(head: Step, move: Move) -> list[Move]:
     if isinstance(state.interrupt, OpenEvent) and not by_a_played_card and move.type != "draw":
         moves.append(Move("resolve"))
     return moves
+
+
+def with_its_effect(state: State, play: Move) -> list[Move]:
+    """A card, and what it does if that leaves nothing to choose."""
+    effect = state.setup.deck.by_id[play.card or ""].effect
+    if play.type != "play" or play.seat is None or effect not in _WITHOUT_A_CHOICE:
+        return [play]
+    return [play, *FOLLOW_UPS[effect](state, play.seat)]
+
+
+def others_drawing(head: Step) -> list[Move]:
+    """Once someone has drawn in an open Event, it may be that everyone had to: the rest, and its end."""
+    state, drawn = head.state, set[int | None]()
+    if not isinstance(state.interrupt, OpenEvent):
+        return []
+    for step in head.back_to_deal():
+        if step.move is None or step.previous is None or step.move.type == "everyone":
+            return []
+        if (depth := len(step.previous.state.interrupts)) < len(state.interrupts):
+            break
+        if depth == len(state.interrupts) and step.move.type == "draw":
+            drawn.add(step.move.seat)
+    rest = [Move("draw", seat) for seat in state.seats_in if seat not in drawn]
+    return [*rest, Move("resolve")] if drawn and rest else []
 
 
 def round_asked_for(head: Step) -> Literal["draw", "discard"] | None:

@@ -76,7 +76,9 @@ class LateTap:
         lines = self._since if meant.type in _TIMELESS or asked_at else self._same_turn
         twins = [step for step in lines if step.version > (asked_at or 0) and _says(step, meant)]
         if len(twins) > self._settled.count(meant):
-            return Judgement("already_there", step=twins[-1])
+            rest = moves[moves.index(meant) + 1 :]  # Such as a card's effect, which they may have left out.
+            judgement = self.judged(rest, lessons, asked_at) if rest else Judgement("already_there")
+            return judgement if judgement.verdict != "already_there" else judgement._replace(step=twins[-1])
 
         plain = [move for move in moves if move is meant or not self._is_outdated(move)]
         fitting = self._fitted_in(plain, lessons)

@@ -49,7 +49,8 @@ class Button(NamedTuple):
 
     def seatless(self) -> "Button":
         """Its form supplies the seat, so it need not be sent again when the turn moves on."""
-        return self._replace(moves=tuple(replace(move, seat=None) for move in self.moves))
+        seat = self.moves[0].seat
+        return self._replace(moves=tuple(replace(m, seat=None) if m.seat == seat else m for m in self.moves))
 
 
 class Group(NamedTuple):

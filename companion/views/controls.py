@@ -3,7 +3,14 @@
 from msgspec.structs import replace
 
 from companion.engine.cards import Effect
-from companion.engine.effects import FOLLOW_UPS, in_one_tap, latest_cause
+from companion.engine.effects import (
+    FOLLOW_UPS,
+    Cause,
+    in_one_tap,
+    latest_cause,
+    others_drawing,
+    with_its_effect,
+)
 from companion.engine.moves import Move
 from companion.engine.odds.chances import odds_of
 from companion.engine.setup import HAND_LIMIT
@@ -111,20 +118,34 @@ class Controls:
         """One row: what the latest card does, else what needs putting right, else the way to any effect."""
         state, cause = self._state, self._cause
         anything = Button(_("A card did something"), "pill", "plus").opening("effect")
-        if cause and cause.effect and not self._draws_from_the_bottom:
-            group = follow_ups(self._head, cause.effect, cause.actor)
-            if cause.effect == "peek":
-                return [group._replace(layout="row several yours"), Group("row not-yours", [anything])]
+        other = anything._replace(label=_("Something else"), style="")
+        more = other._replace(style="more", icon="ellipsis")
+        if (
+            cause
+            and (effect := cause.effect or self._effect_seen_once(cause))
+            and not self._draws_from_the_bottom
+        ):
+            group = follow_ups(self._head, effect, cause.actor)
+            if effect == "peek":
+                own = group._replace(layout="row several yours", buttons=[*group.buttons, more])
+                return [own, Group("row not-yours", [anything])]
             if group.buttons:
-                more = anything._replace(label=_("Something else"), style="more", icon="ellipsis")
                 return [group._replace(buttons=[*group.buttons, more])]
         if state.phase == "cthulhu":
             return []
+        if rest := others_drawing(self._head):
+            safely = Button(_("The others drew safely"), icon="users")
+            return [Group("row several", [*offered(state, safely, *rest), other])]
         if cause and state.phase == "event":
             rounds: list[Effect] = ["all_draw", "all_discard"] if state.knows_hands else ["all_draw"]
             usual = [b for each in rounds for b in follow_ups(self._head, each, cause.actor).buttons]
-            return [Group("row several", [*usual, anything._replace(label=_("Something else"), style="")])]
+            return [Group("row several", [*usual, other])]
         return [self._something_to_mend(anything) or Group("row", [anything])]
+
+    def _effect_seen_once(self, cause: Cause) -> Effect | None:
+        """A guess, until it has happened twice. A round is too much to open on a guess."""
+        seen = self._table.effects_seen.get(cause.card.id) if cause.card else None
+        return seen[0] if seen and seen[0] not in ("all_draw", "all_discard") else None
 
     def _something_to_mend(self, anything: Button) -> Group | None:
         state, move = self._state, self._head.move
@@ -159,7 +180,9 @@ class Controls:
         buttons = [
             button.seatless()
             for card in cards
-            for button in offered(state, card_button(state, card), replace(move, card=card.id))
+            for button in offered(
+                state, card_button(state, card), *with_its_effect(state, replace(move, card=card.id))
+            )
         ]
         if len(cards) < QUICK_CARDS and any(card.catch_all for card in cards):
             name_it = Button(_("Name a card"), "card vacant", "plus")

@@ -18,7 +18,7 @@ from companion.tables.learning import newly_named
 from companion.web.counts_form import correction
 from companion.web.pages import typed_number
 
-MOVES_IN_ONE_TAP = 6
+MOVES_IN_ONE_TAP = 8
 
 
 def is_a_difference(form: Mapping[str, str]) -> bool:

@@ -42,6 +42,41 @@ def test_an_effect_takes_one_tap_after_its_card(with_effect, effect, label, expe
     assert expected.items() <= table.view.items()
 
 
+@pytest.mark.parametrize(
+    ("effect", "expected"),
+    [
+        ("skip", {"active": 1}),
+        ("reverse", {"up_next": 2}),
+        ("extra_turn", {"up_next": 0}),
+        ("pass_over", {"up_next": 2}),
+    ],
+)
+def test_a_quick_card_logs_an_effect_that_leaves_no_choice_and_undoes_with_it(with_effect, effect, expected):
+    table = with_effect(effect)
+    north, before = table.phones[0], table.view | {"version": 0}
+    north.press(north.open(), "X")
+    assert (expected | {"discard": ["x"], "deck": DECK_SIZE}).items() <= table.view.items()
+    north.press(north.open(), "Undo")
+    assert table.view | {"version": 0} == before
+
+
+def test_the_effect_of_a_card_that_someone_else_logged_without_it_still_goes_in(with_effect):
+    table = with_effect("skip")
+    north, east, _ = table.phones
+    board = north.open()
+    east.log("play 0 x")
+    north.press(board, "X")
+    assert (table.view["discard"], table.view["active"]) == (["x"], 1)
+
+
+def test_after_one_seat_drew_cthulhu_in_an_unnamed_event_the_others_take_one_tap(table):
+    north, east, _ = table.phones
+    north.press(north.open(), "Event")
+    east.log("draw 1 cthulhu", "counter 1")
+    north.press(north.open(), "The others drew safely")
+    assert {"active": 1, "hands": [6, 4, 6], "deck": DECK_SIZE - 3}.items() <= table.view.items()
+
+
 def test_the_closing_draw_comes_from_the_bottom_after_that_card(with_effect):
     table = with_effect("bottom_draw")
     table.creator.log("play 0 x")

@@ -24,7 +24,15 @@ def seat_sheet(asked: Asked) -> Sheet:
     if state.outcome or seat in state.out:
         return Sheet(asked.name, [])
     groups = _cards_of(asked)
-    groups.append(Group("draws low", draw_buttons(asked.head, Move("draw", seat)), _("Had to draw")))
+    if round_asked_for(asked.head) is None and (closing := draw_buttons(asked.head, Move("end_turn", seat))):
+        groups.append(Group("draws low", closing, _("Ended the turn, and drew")))
+    groups.append(
+        Group(
+            "draws low",
+            draw_buttons(asked.head, Move("draw", seat)),
+            _("A card made them draw") if not is_mine else _("A card made me draw"),
+        )
+    )
     ways = [
         Button(_("A card did something")).opening("effect", seat=seat),
         *_its_their_turn(asked, is_mine),

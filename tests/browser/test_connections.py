@@ -88,10 +88,6 @@ def test_a_turn_that_comes_during_the_outage_can_be_logged(seated, proxy, table)
     tap_unanswered(bruno, bruno.page.locator("#my-turn"))
     tap_unanswered(bruno, bruno.move("end_turn"))
     proxy.come_back()
-    offer = bruno.move("end_turn", within="#notice")
-    wait_until(lambda: len(table.moves) == 2 or offer.count())
-    if offer.count():
-        bruno.tap(offer)
     expect(bruno.reaches(2).page.locator("#my-turn")).to_be_hidden()
     assert table.moves == [DRAW, {"type": "end_turn", "seat": 1}]
 

@@ -21,8 +21,8 @@ def _others(state: State, actor: int) -> list[int]:
 
 
 def _on_the_pile(state: State) -> list[str]:
-    """Top first. A pile that is not logged whole may hold any hand card."""
-    logged = [face.card for face in reversed(state.discard)]
+    """From the top, but the card just played comes last. A pile that is not logged whole may hold any."""
+    logged = [face.card for face in (*state.discard[-2::-1], *state.discard[-1:])]
     unlogged = [
         card.id for card in state.setup.deck.hand_cards if state.remaining[card.id] or not card.counted
     ]

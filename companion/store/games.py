@@ -107,7 +107,7 @@ def _assembled(head: tuple[int, str, str], moves: list[Any], notes: list[Any]) -
             stored.append(entry, game, bytes_added(stored.game, game, len(text) + len(result or "")))
         for seat, phone, text in notes:
             stored.keep_notes(seat, phone, game_format.notes_in(msgspec.json.decode(text)))
-    except (Refusal, ValueError, LookupError, TypeError, AttributeError) as error:
+    except (Refusal, msgspec.DecodeError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise unreadable(error) from error
     return stored
 

@@ -1,7 +1,7 @@
 """A table's deck and its running game teach each other, so that a named card is a card everywhere at once."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -18,7 +18,7 @@ from companion.formats.known_cards import known_card
 from companion.store.model import Table
 from companion.store.queries import StoredGame
 from companion.tables.box_lessons import lessons_of
-from companion.tables.deck_edits import card_named, find_card
+from companion.tables.deck_edits import card_named, find_card, without_card
 from companion.tables.service import LiveTable
 
 
@@ -80,6 +80,22 @@ def _labelled(game: Game) -> list[Face]:
     open_events = (each.face for each in state.interrupts if isinstance(each, OpenEvent))
     in_view = {*state.discard, *state.removed, *open_events} if game.named else set()
     return [face for face in game.named if face in in_view]
+
+
+def without_mistyped_cards(table: Table, game: Game, moves: Sequence[Move]) -> Table:
+    """A name that was undone is forgotten with the next move, unless that move is of the same card."""
+    deck = table.deck
+    for step in game.redoable():
+        card = deck.by_id.get(step.move.entry.id) if step.move and step.move.entry else None
+        if card and not (card.counted or card.id in game.state.copies or card.id in _cards_in(moves)):
+            deck = without_card(deck, card.id)
+    return table if deck is table.deck else replace(table, deck=deck)
+
+
+def _cards_in(moves: Sequence[Move]) -> set[str | None]:
+    return {each.card for move in moves for each in (move, *(move.moves or ()))} | {
+        card for move in moves for card in (*(move.discard or ()), *(move.removed or ()))
+    }
 
 
 def with_lesson_of(table: Table, stored: StoredGame, move: Move) -> Table:

@@ -8,7 +8,7 @@ from companion.engine.moves import HISTORY_MOVES, Move
 from companion.engine.refusal import Refusal
 from companion.tables.games import append_moves
 from companion.tables.late_taps import Judgement, LateTap, meaning_of
-from companion.tables.learning import lessons_for_the_game, taught
+from companion.tables.learning import lessons_for_the_game, taught, without_mistyped_cards
 from companion.tables.service import Tables
 
 
@@ -45,7 +45,11 @@ def log_tap(tables: Tables, code: str, phone: str | None, tap: Tap) -> Judgement
                 return None
             raise Refused(stale, ())
         moves = tapped = tap.moves(taught(live))
-        lessons = [] if moves[0].type in HISTORY_MOVES else lessons_for_the_game(live)
+        lessons = []
+        if moves[0].type not in HISTORY_MOVES:
+            if stored.game.tip is not stored.game.head:
+                tables.save(live, without_mistyped_cards(live.table, stored.game, moves))
+            lessons = lessons_for_the_game(live)
         if seen != stored.game.version:
             late = LateTap(stored, seen, tap.after, meaning_of(moves))
             if tap.is_a_difference:

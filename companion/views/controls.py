@@ -1,5 +1,7 @@
 """What can be tapped under the drawn table. Like that, it is the same for every phone of one language."""
 
+from itertools import takewhile
+
 from msgspec.structs import replace
 
 from companion.engine.cards import Effect
@@ -140,7 +142,19 @@ class Controls:
             rounds: list[Effect] = ["all_draw", "all_discard"] if state.knows_hands else ["all_draw"]
             usual = [b for each in rounds for b in follow_ups(self._head, each, cause.actor).buttons]
             return [Group("row several", [*usual, other])]
-        return [self._something_to_mend(anything) or Group("row", [anything])]
+        if mending := self._something_to_mend(anything):
+            return [mending]
+        # With every card, the card comes first, or its effect would cost none.
+        return (
+            []
+            if state.knows_hands and not (state.interrupts or self._has_played)
+            else [Group("row", [anything])]
+        )
+
+    @property
+    def _has_played(self) -> bool:
+        this_turn = takewhile(lambda step: step.state.turn == self._state.turn, self._head.back_to_deal())
+        return any(step.move and step.move.type == "play" for step in this_turn)
 
     def _effect_seen_once(self, cause: Cause) -> Effect | None:
         """A guess, until it has happened twice. A round is too much to open on a guess."""

@@ -37,7 +37,7 @@ def page(template: str, visit: Visit | None = None, **values: Any) -> Response:
     if not htmx:
         return make_response(html)
     if _same_place(htmx.current_url or "", values["url"]):
-        response = _aimed(html, "#stage", "outerMorph")
+        response = _aimed(html, "#stage", "outerMorph show:none")  # htmx would scroll to the top.
         if request.method == "GET":  # The query may differ, and a reload must keep it.
             del response.headers["HX-Push-Url"]
             response.headers["HX-Replace-Url"] = values["url"]
@@ -63,7 +63,7 @@ def sheet_html(template: str, visit: Visit, **values: Any) -> Markup:
 
 def as_sheet(html: Markup) -> Response:
     """Morphed, so that a sheet which replaces itself keeps what was open in it."""
-    return _aimed(html, "#sheet", "innerMorph")
+    return _aimed(html, "#sheet", "innerMorph show:none")
 
 
 def notice_html(message: str, **values: Any) -> Markup:

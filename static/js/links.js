@@ -10,7 +10,7 @@ const PATIENCE_MS = 10000;
 const FIRST_COPY_MS = 3000;
 const NEXT_COPY_MS = 15000;
 const AS_A_PAGE = { "HX-Retarget": "#stage", "HX-Reswap": "outerHTML", "HX-Push-Url": "true" };
-const AS_A_SHEET = { "HX-Retarget": "#sheet", "HX-Reswap": "innerMorph", "HX-Push-Url": "false" };
+const AS_A_SHEET = { "HX-Retarget": "#sheet", "HX-Reswap": "innerMorph show:none", "HX-Push-Url": "false" };
 
 const copies = new Map(); // By address.
 let timer = null;

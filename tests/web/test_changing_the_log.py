@@ -29,6 +29,7 @@ def test_each_line_of_the_log_opens_its_sheet(table, north):
         (1, "", "East", {"discard": ["other", "dagon"], "hands": [6, 5, 4]}),
         (1, "", "Remove it", {"discard": ["dagon"], "hands": [6, 6, 4]}),
         (3, "", "Event", {"events_in_deck": 2, "deck": DECK_SIZE - 2, "hands": [5, 5, 4]}),
+        (3, "", "Counterspell", {"discard": ["other", "counterspell", "dagon"], "deck": DECK_SIZE - 1}),
         (3, "", "No draw", {"deck": DECK_SIZE - 1}),
         (3, "&add=1", "Rare", {"discard": ["other", "rare", "dagon"], "hands": [5, 5, 4]}),
     ],

@@ -77,6 +77,15 @@ def test_after_one_seat_drew_cthulhu_in_an_unnamed_event_the_others_take_one_tap
     assert {"active": 1, "hands": [6, 4, 6], "deck": DECK_SIZE - 3}.items() <= table.view.items()
 
 
+def test_with_every_card_an_effect_is_asked_for_only_once_a_card_is_played(table):
+    def is_asked():
+        return bool(table.creator.open().find("a", href=f"{table.home}/do/effect"))
+
+    assert not is_asked()
+    table.creator.log("play 0 other", "draw 1")
+    assert is_asked()
+
+
 def test_the_closing_draw_comes_from_the_bottom_after_that_card(with_effect):
     table = with_effect("bottom_draw")
     table.creator.log("play 0 x")

@@ -47,11 +47,21 @@ def test_a_named_card_is_a_button_a_row_and_a_card_of_the_deck_at_once(table):
 def test_a_correction_moves_a_count_between_the_unnamed_and_a_named_card(table):
     north, east, _ = table.phones
     name(north, "Dagon")
-    north.log("undo", "play 0 other")
+    north.log("transfer discard 0 dagon", "play 0 other")
     name(east, "Fog")
     board = north.press(north.open("/do/counts"), "Save", **{"discard:other": "0", "discard:dagon": "1"})
     assert sorted(table.view["discard"]) == ["dagon", "fog"]
     assert "Dagon 0 → 1" in board.words
+
+
+@pytest.mark.parametrize(
+    ("next_move", "is_kept"), [("end_turn 0", False), ("play 0 fgo", True), ("redo", True)]
+)
+def test_a_name_that_was_undone_goes_with_the_next_move_unless_that_needs_it(table, next_move, is_kept):
+    north, total = table.phones[0], table.stored.deck.total
+    north.press(name(north, "Fgo"), "Undo")
+    north.log(next_move)
+    assert ("fgo" in table.stored.deck.by_id, table.stored.deck.total) == (is_kept, total)
 
 
 def test_any_named_card_can_come_back_from_the_pile(table):

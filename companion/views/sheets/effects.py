@@ -1,7 +1,7 @@
 """What a card did, and to whom."""
 
 from companion.engine.cards import EFFECTS, Effect
-from companion.engine.effects import FOLLOW_UPS
+from companion.engine.effects import FOLLOW_UPS, others_drawing
 from companion.engine.moves import Move, MoveType
 from companion.views.buttons import (
     Button,
@@ -43,6 +43,8 @@ def _effect_tile(asked: Asked, effect: Effect) -> list[Button]:
     tile, moves = Button(effect_name(effect), "tile", effect_icon(effect)), FOLLOW_UPS[effect]
     if effect == "draw":
         return [tile.opening("draw")]
+    if effect == "all_draw" and (rest := others_drawing(asked.head)):
+        return offered(asked.state, tile._replace(label=_("The others drew safely")), *rest)
     if effect in ("all_draw", "all_discard"):  # Every phone then shows the round.
         return offered(asked.state, tile, *moves(asked.state, asked.actor))
     if effect == "peek" and asked.own_seat is None:  # Notes belong to a seat.

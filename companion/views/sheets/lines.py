@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from companion.engine import referee
 from companion.engine.game import Step
 from companion.engine.moves import Move
 from companion.engine.recovery import in_place_of, inserted_before
@@ -13,7 +14,7 @@ from companion.views.buttons import (
     offered,
     seat_button,
 )
-from companion.views.language import _, ngettext
+from companion.views.language import _, card_name, ngettext
 from companion.views.log import UNLISTED
 from companion.views.sentences import told
 from companion.views.sheets.question import Asked, Sheet
@@ -63,7 +64,24 @@ def _other_cards(asked: Asked, step: Step) -> Group:
     elif move.card and move.type in ("play", "discard", "transfer"):
         choices = [(card_button(state, card), replace(move, card=card.id)) for card in asked.hand_cards]
     buttons = [each for button, other in choices for each in _changed(asked, step, button, other)]
+    buttons += _countered_cthulhu(asked, step) if layout == "row" and step is not asked.head else []
     return Group(layout, buttons, _("It really was") if buttons else "")
+
+
+def _countered_cthulhu(asked: Asked, step: Step) -> list[Button]:
+    """The later lines fit only if it was answered, and this is the usual answer."""
+    assert step.move and step.previous
+    then, deck = step.previous.state, asked.state.setup.deck
+    draw = Move("draw" if step.move.type == "draw" else "end_turn", step.move.seat, deck.cthulhu.id)
+    if step.move.card == deck.cthulhu.id or not then.cthulhus_in_deck:
+        return []
+    moves = (draw, Move("counter", referee.apply(then, draw).waiting_on))
+    button = Button(card_name(deck.cthulhu), "danger", hint=f"+ {card_name(deck.counterspell)}")
+    return (
+        [button.logging(Move("amend", line=step.number, moves=moves))]
+        if offered(then, button, *moves)
+        else []
+    )
 
 
 def _other_seats(asked: Asked, step: Step) -> Group:

@@ -41,7 +41,8 @@ def seat_sheet(asked: Asked) -> Sheet:
     if is_mine:
         waiting = state.name(state.waiting_on) if seat != state.waiting_on else ""
         return Sheet(_("What happened?"), groups, stand_in_for=waiting)
-    groups.append(Group("row", [Button(_("Leaves the game"), "link").logging(Move("leave", seat))]))
+    rare = [Button(_("Fix a count…"), "link").opening("counts")] if state.knows_hands else []
+    groups.append(Group("row", [*rare, Button(_("Leaves the game"), "link").logging(Move("leave", seat))]))
     facts = [ngettext("{count} card", "{count} cards", state.hands[seat])] if state.knows_hands else []
     if not asked.table.counts_only:
         facts.append(defence_chance(defence_estimates(state, asked.head.belief)[seat]))

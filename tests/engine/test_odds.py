@@ -184,6 +184,11 @@ def test_a_shield_is_a_known_defence_or_in_just_draws_an_unspent_counterspell():
         assert shields(game.state, game.head.belief) == expected
 
 
+def test_in_just_draws_no_shield_is_left_once_every_counterspell_is_spent():
+    game = game_after(*["draw 1 cthulhu", "counter 1"] * 3, logging="draws")
+    assert shields(game.state, game.head.belief) == (False, False, False)
+
+
 def test_the_risk_before_a_turn_follows_an_extra_turn():
     odds = odds_after("next_turn 0")
     assert odds.cthulhu_before_turn == odds.cthulhu_within[:3]

@@ -59,10 +59,12 @@ def cthulhu_before_turn(state: State, top: Top = ()) -> tuple[float, ...]:
 
 
 def shields(state: State, belief: Belief) -> tuple[bool, ...]:
-    """For each seat: all know that it holds a defence, or in just draws, it has spent no Counterspell."""
+    """For each seat: all know that it holds a defence, or in just draws, its Counterspell may be unspent."""
     seats = range(len(state.hands))
     if not state.knows_hands:
-        return tuple([seat not in state.out and seat not in belief.spent_a_counterspell for seat in seats])
+        any_left = state.remaining[state.setup.deck.counterspell.id] > 0
+        without = (*state.out, *belief.spent_a_counterspell)
+        return tuple([any_left and seat not in without for seat in seats])
     defences = {state.setup.deck.counterspell.id, state.setup.deck.elder_sign.id}
     return tuple([seat not in state.out and not defences.isdisjoint(belief.known(seat)) for seat in seats])
 

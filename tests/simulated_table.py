@@ -121,7 +121,8 @@ class _Round:
 class SimulatedTable:
     """`pile` (top card last), `hands`, `discard` and `removed` hold the true card ids.
 
-    With `oddities`, a theft is sometimes a gift or goes into the deck, and a look sometimes reorders.
+    With `oddities`, a theft is sometimes a gift or goes into the deck, a look sometimes reorders, and
+    passing over a player cancels an earlier change of turn order.
     """
 
     def __init__(
@@ -381,7 +382,8 @@ class SimulatedTable:
                     return {"type": "skip", "seat": seat}
                 return self._draw("end_turn", seat, bottom=effect == "bottom_draw")
             case "extra_turn" | "pass_over":
-                self._chosen_next = seat if effect == "extra_turn" else self._after(self._after(self.active))
+                passed_over = self._after(self.active) if self.oddities else self.up_next
+                self._chosen_next = seat if effect == "extra_turn" else self._after(passed_over)
                 return {"type": "next_turn", "seat": self._chosen_next}
             case "pass_cards":
                 return self._pass_cards(self.random.choice((1, -1)))

@@ -92,7 +92,7 @@ class Players:
             if is_new and move["type"] == "transfer":  # It was discarded without a name.
                 move["card"], is_new = "other", False
             logged = self.log(entries, table.cards[move["card"]]["name"] if is_new else None)
-            score.taps[logged[0].effect or move["type"]] += self.taps - before
+            score.taps[logged[0].effect or logged[0].move["type"]] += self.taps - before
             if is_new:
                 self.named.add(move["card"])
                 score.typed += 1
@@ -109,6 +109,9 @@ class Players:
         seat = self._awaited() if entry.actor is None else entry.actor
         phone, stamp = self.phones[seat % len(self.phones)], self._latest.stamp
         expect(phone.page.locator("#stage")).to_have_attribute("data-stamp", stamp)
+        if _has_an_exception(entries) and not phone.page.locator("#offer .eyebrow").count():
+            del entries[0]  # The app does not know this Event, so they just log what that seat drew.
+            return self.log(entries)
         for _ in range(6):
             screen = Screen(phone.settle())
             if new_name and screen.root.locator("#label").count():
@@ -218,10 +221,17 @@ class Screen:
         )
 
 
+def _has_an_exception(entries):
+    return [entry.move["type"] for entry in entries[:2]] == ["everyone", "draw"]
+
+
 def _held_by(value, forms_seat, entries):
     """The entries that this button logs, or none if it would log anything else."""
     moves, held, waiting = json.loads(value), [], iter(entries)
-    for move in moves if isinstance(moves, list) else [moves]:
+    moves = moves if isinstance(moves, list) else [moves]
+    if moves[-1]["type"] == "resolve" and {move["type"] for move in moves[:-1]} == {"draw"}:
+        moves = [{"type": "finish_round"}, moves[-1]]  # "The others drew safely", where no round was opened.
+    for move in moves:
         entry = next(waiting, None)
         # A star card that was played just before an Event ended can be logged just after.
         while entry and held and move["type"] == "resolve" and entry.move["type"] in ("play", "shuffle"):

@@ -3,8 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from companion.formats.record import replay
 from tests.browser.players import Entry, Players
-from tests.engine.support import as_json
+from tests.engine.support import as_json, shown, then
 from tests.simulated_table import NAMES, made_up_box
 
 pytestmark = pytest.mark.slow
@@ -52,12 +53,12 @@ EVERY_CARD = {
 }
 
 
-def four_players(server, logging="all"):
-    return server.table({"deck": made_up_box(), "rules": {"logging": logging}, "players": NAMES[:4]})
+def four_players(logging="all"):
+    return {"deck": made_up_box(), "rules": {"logging": logging}, "players": list(NAMES[:4])}
 
 
-def as_logged(moves):
-    return [as_json(move) for move in moves]
+def position(view):
+    return {name: value for name, value in view.items() if name not in ("version", "odds")}
 
 
 @pytest.mark.parametrize("own_phones", [False, True], ids=["one phone", "four phones"])
@@ -65,7 +66,8 @@ def as_logged(moves):
     ("logging", "rows"), [("draws", JUST_DRAWS), ("all", EVERY_CARD)], ids=["draws", "all"]
 )
 def test_each_single_thing_is_within_its_budget(new_phone, server, logging, rows, own_phones):
-    table, rows, spent = four_players(server, logging), AT_BOTH_LEVELS | rows, {}
+    table, rows, spent = server.table(four_players(logging)), AT_BOTH_LEVELS | rows, {}
+    dealt = replay(four_players(logging)).games[0]
     phones = (
         [new_phone().sit_at(table, name) for name in NAMES[:4]]
         if own_phones
@@ -74,20 +76,20 @@ def test_each_single_thing_is_within_its_budget(new_phone, server, logging, rows
     for name, (_, before, moves) in rows.items():
         for move in before:
             table.log(move)
-        version, logged = table.view["version"], len(table.moves)
+        version = table.view["version"]
         players = Players([phone.reaches(version) for phone in phones], logging)
-        entries, taps = [Entry(move, move.get("seat", 0)) for move in as_logged(moves)], players.taps
+        entries, taps = [Entry(move, move.get("seat", 0)) for move in map(as_json, moves)], players.taps
         while entries:
             players.log(entries)
         spent[name] = players.taps - taps
-        assert table.moves[logged:] == as_logged(moves)
-        table.log(f"rewind {len(before) + len(moves)}")
+        assert position(table.view) == position(shown(then(dealt, *before, *moves)))
+        table.log(f"rewind {table.view['version'] - version + len(before)}")
     print(f"\n{logging}, {len(phones)} phones: {spent}")
     assert {name: taps for name, taps in spent.items() if taps > rows[name][0]} == {}
 
 
 def test_looking_at_the_top_three_and_noting_them_takes_four_taps(new_phone, server):
-    table = four_players(server)
+    table = server.table(four_players())
     phone = new_phone().sit_at(table, NAMES[0])
     with phone.spending(4):
         phone.tap(phone.page.locator("#hand [value*=spyglass]"))
@@ -100,7 +102,7 @@ def test_looking_at_the_top_three_and_noting_them_takes_four_taps(new_phone, ser
 
 
 def test_changing_a_move_made_three_moves_ago_takes_three_taps(new_phone, server):
-    table = four_players(server)
+    table = server.table(four_players())
     table.log("play 0 jinx", "end_turn 0", "end_turn 1")
     phone = new_phone().sit_at(table, NAMES[0])
     with phone.spending(3):

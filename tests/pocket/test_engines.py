@@ -9,8 +9,14 @@ from tests.browser.engines import firefox, require, webkit
 from tests.browser.proxy import Proxy
 from tests.engine.support import record
 from tests.pocket.phone import SAFE_DRAW
+from tests.serving import wait_until
 
 pytestmark = pytest.mark.slow
+
+
+def start(phone, path):
+    phone.open(path)
+    wait_until(lambda: phone.run("return 'running' in document.documentElement.dataset"), 180)
 
 
 @pytest.mark.parametrize("engine", ["WebKit", "Firefox"])
@@ -21,14 +27,14 @@ def test_a_game_is_played_offline_and_outlasts_a_restart_of_the_app(engine, stat
     # Loopback goes round the proxy, which is there to drop what the browser wants from other hosts.
     with closing(Proxy(static_host.port)) as proxy, launch(proxy) as phone:
         phone.base = static_host.url.rstrip("/")
-        phone.open("/").shows("html[data-running] #saved-game")
+        start(phone, "/")
         static_host.close()
         phone.tap("#saved-game summary").choose_file("[name=record]", saved).tap("#saved-game form button")
         for version in (1, 2, 3):
             phone.tap(SAFE_DRAW).shows(f"#stage[data-stamp*='/1/{version}-']")
         stamp, home = phone.data("stamp"), phone.data("home")
 
-        phone.open(f"/t/{home.rpartition('/')[2]}").shows(f"html[data-running] [data-stamp='{stamp}']")
+        start(phone, f"/t/{home.rpartition('/')[2]}")
+        assert phone.data("stamp") == stamp
         phone.tap("#tab-piles").shows("#stage[data-url$=piles]").driver.back()
         phone.tap("#board [value*=cthulhu]").tap("#board [value*=lose]").shows("#stage[data-phase=over]")
-        phone.screenshot(tmp_path / "over.png")

@@ -125,3 +125,15 @@ def test_a_snapshot_that_cannot_be_used_is_made_again(offline_phone):
     )
     assert size > 1_000_000
     expect(phone.page.locator("#pocket")).to_be_hidden()
+
+
+def test_a_browser_that_cannot_run_the_runtime_is_told_so(offline_phone, site):
+    offline_phone.page.evaluate(
+        """async (hash) => {
+          const cache = await caches.open((await caches.keys())[0]);
+          await cache.put(`files/${hash}.bin`, new Response("unknown to this browser"));
+        }""",
+        listed_files(site)["pocket/pyodide.asm.wasm"]["hash"],
+    )
+    offline_phone.page.reload()
+    offline_phone.is_told("failed")

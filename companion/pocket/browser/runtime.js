@@ -13,8 +13,16 @@ const IMPORTS = `
 
 export const download = async (name) => new Uint8Array(await (await fetch(new URL(name, import.meta.url))).arrayBuffer());
 
+// If the browser cannot run its WebAssembly, Pyodide only warns, and then waits for ever.
+const load = (options) =>
+  new Promise((resolve, reject) => {
+    const { warn } = console;
+    console.warn = (first, ...rest) => (first instanceof Error ? reject(first) : warn(first, ...rest));
+    loadPyodide(options).then(resolve, reject);
+  });
+
 async function withLibraries(options) {
-  const [python, libraries] = await Promise.all([loadPyodide(options), download("libraries.zip")]);
+  const [python, libraries] = await Promise.all([load(options), download("libraries.zip")]);
   python.FS.writeFile("/libraries.zip", libraries, { canOwn: true });
   return python;
 }

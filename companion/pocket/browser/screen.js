@@ -48,8 +48,7 @@ export function say(name, kind, { button, detail = "" } = {}) {
   part("small").textContent = detail;
   part("button").textContent = words[button] ?? "";
   part("button").hidden = !button;
-  part("progress").hidden = Boolean(button) || kind === "note";
-  part("progress").removeAttribute("value");
+  part("progress").hidden = name !== "downloading"; // A moving bar would take time from the start.
   for (const element of document.body.children) if (element !== panel && kind !== "note") element.inert = true;
   if (kind === "note") setTimeout(() => panel.dataset.says === name && (panel.hidden = true), 6000);
 }

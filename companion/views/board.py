@@ -1,11 +1,10 @@
 """The drawn table of a game. It is the same for every phone of one language: the stylesheet picks "you"."""
 
 from bisect import bisect
-from math import gcd
 
 from msgspec import Struct
 
-from companion.engine.facts import Moved
+from companion.engine.facts import Fact, Moved, Shuffled
 from companion.engine.odds.chances import cthulhu_risk, defence_estimates, shields
 from companion.engine.state import Awakening, OpenEvent
 from companion.tables.service import LiveTable
@@ -77,8 +76,8 @@ class Flights(Part, frozen=True):
 class Outlook(Part, frozen=True):
     figure: str = ""
     words: str = ""
-    is_warning: bool = False
-    follows_a_rule: bool = False
+    tone: str = ""
+    """Empty, or one of: dire, ruled (a rule explains it), urgent (something to do at the real table)."""
 
 
 class Queue(Part, frozen=True):
@@ -93,7 +92,7 @@ class Board:
         self._shows_odds = not live.table.counts_only
         risk = cthulhu_risk(state)
         stir = bisect(STIRS_AT, risk) if self._shows_odds and state.phase != "over" else 0
-        self.headline = Headline(*headline(state))
+        self.headline = Headline(*headline(state, self._is_an_extra_turn))
         self.rim = Rim(len(state.hands), state.direction < 0, stir)
         self.seats = self._seats()
         self.deck = Deck(state.deck, stir)
@@ -109,6 +108,26 @@ class Board:
         middle = (self.deck, self.removed, self.discards, self.spotlight)
         return (self.headline, self.rim, *self.seats, *middle, self.flights, self.outlook, self.queue)
 
+    @property
+    def _is_an_extra_turn(self) -> bool:
+        """The latest move began it."""
+        before, state = self._game.head.previous, self._state
+        if before is None or before.state.turn == state.turn:
+            return False
+        return before.state.chosen_next == before.state.active == state.active
+
+    @property
+    def _cthulhu_went_back(self) -> bool:
+        before, state = self._game.head.previous, self._state
+        if before is None or state.outcome or Shuffled() not in self._new_facts:
+            return False
+        return state.cthulhus_in_deck > before.state.cthulhus_in_deck
+
+    @property
+    def _new_facts(self) -> tuple[Fact, ...]:
+        """After an undo, the latest move is old news."""
+        return self._state.facts if self._game.head is self._game.tip else ()
+
     def _seats(self) -> list[Seat]:
         state = self._state
         marks: dict[int, str] = {}
@@ -118,9 +137,9 @@ class Board:
         elif self._shows_odds:
             shield = "defence" if state.knows_hands else "counterspell"
             marks |= {seat: shield for seat, has in enumerate(shields(state, self._game.head.belief)) if has}
-        if isinstance(state.interrupt, Awakening):
+        if state.phase == "cthulhu" and isinstance(state.interrupt, Awakening):
             marks |= dict.fromkeys(state.interrupt.passed, "passed")
-        elif state.round:
+        elif state.round and not state.outcome:
             marks |= {seat: "done" for seat in state.seats_in if seat not in state.round.waiting}
         marks |= dict.fromkeys(state.out, "out")
         hands = {seat: state.hands[seat] for seat in state.seats_in if state.knows_hands}
@@ -160,28 +179,27 @@ class Board:
         return Spotlight()
 
     def _flights(self) -> Flights:
-        # After an undo, the latest move is old news.
-        facts = self._state.facts if self._game.head is self._game.tip else ()
-        moved = [fact for fact in facts if isinstance(fact, Moved)]
+        moved = [fact for fact in self._new_facts if isinstance(fact, Moved)]
         drawn_by = {fact.target for fact in moved if isinstance(fact.target, int)}
         played_by = {fact.source for fact in moved if isinstance(fact.source, int)}
         return Flights(self._game.head.number if moved else 0, tuple(drawn_by), tuple(played_by))
 
     def _outlook(self, risk: float) -> Outlook:
         state = self._state
+        if self._cthulhu_went_back:
+            return Outlook(_("Shuffle Cthulhu back into the deck"), tone="urgent")
         if state.phase != "turn":
             abandoned = state.outcome is not None and state.outcome.reason == "abandoned"
-            return Outlook(words=explanation(state), follows_a_rule=not abandoned)
+            return Outlook(words=explanation(state), tone="" if abandoned else "ruled")
         if state.deck == state.cthulhus_in_deck:
-            return Outlook(words=_("Only Cthulhu is left to draw."), is_warning=True)
+            return Outlook(words=_("Only Cthulhu is left to draw."), tone="dire")
         if not self._shows_odds:
             return Outlook()
-        common = gcd(state.cthulhus_in_deck, state.deck)
-        figure = _("{few} in {many}", few=state.cthulhus_in_deck // common, many=state.deck // common)
+        figure = _("{few} in {many}", few=state.cthulhus_in_deck, many=state.deck)
         if state.stacked:
-            return Outlook(f"{figure}?", _("Someone arranged the top cards."), is_warning=True)
-        words = _("that Cthulhu is next · {chance}", chance=percent(risk))
-        return Outlook(figure, words, is_warning=risk >= STIRS_AT[-1])
+            return Outlook(f"{figure}?", _("Someone arranged the top cards."), tone="dire")
+        words = _("Risk of Cthulhu: {chance}", chance=percent(risk))
+        return Outlook(figure, words, "dire" if risk >= STIRS_AT[-1] else "")
 
     def _queue(self) -> Queue:
         state = self._state

@@ -16,7 +16,7 @@ _EFFECT_ICONS: dict[Effect, str] = {
     "reorder": "arrow-up-down",
     "extra_turn": "repeat",
     "pass_over": "skip-forward",
-    "bottom_draw": "arrow-down-to-line",
+    "bottom_draw": "arrow-up-from-line",
     "take_back": "recycle",
     "pass_cards": "rotate-cw",
     "all_draw": "users",

@@ -275,7 +275,9 @@ class Controls:
             for to in state.seats_from(seat)
             for button in offered(
                 state,
-                Button(state.name(to), f"seat-{to}", hint=defence_chance(chances[to]) if chances else ""),
+                Button(
+                    state.name(to), f"seat-{to}", "sparkle", defence_chance(chances[to]) if chances else ""
+                ),
                 Move("pass", seat, to=to),
             )
         ]

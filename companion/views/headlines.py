@@ -6,7 +6,7 @@ from companion.views.language import _, face_name, ngettext
 from companion.views.sentences import ending_in_words
 
 
-def headline(state: State) -> tuple[str, str]:
+def headline(state: State, is_an_extra_turn: bool) -> tuple[str, str]:
     """As the others read it, and as the player whom the table waits for does."""
     name = state.name(state.waiting_on)
     if state.outcome:
@@ -23,6 +23,8 @@ def headline(state: State) -> tuple[str, str]:
             ngettext("{name} discards {count} card", "{name} discards {count} cards", surplus, name=name),
             ngettext("Discard {count} card", "Discard {count} cards", surplus),
         )
+    elif is_an_extra_turn:
+        return _("{name} plays again", name=name), _("You play again")
     else:
         return _("{name}’s turn", name=name), _("Your turn")
     return words, words

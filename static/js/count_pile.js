@@ -9,15 +9,19 @@ let count = null;
 function begin() {
   const { game, asOf } = form().dataset;
   count = recall("pile-count");
-  if (count?.game !== game || !count.cards.length) count = { game, asOf: Number(asOf), cards: [] };
+  if (count?.game !== game || !count.cards.length) {
+    const logged = [...form().querySelectorAll("[data-add]")].map(({ dataset }) => [dataset.add, Number(dataset.logged)]);
+    count = { game, asOf: Number(asOf), logged, cards: [] };
+  }
   show();
 }
 
 function show() {
   const names = {};
+  const copies = (id) => count.cards.filter((card) => card === id).length;
   for (const button of form().querySelectorAll("[data-add]")) {
     names[button.dataset.add] = button.querySelector("b").textContent;
-    button.querySelector("sup").textContent = count.cards.filter((card) => card === button.dataset.add).length || "";
+    button.querySelector("sup").textContent = copies(button.dataset.add) || "";
   }
   const tapped = count.cards.map((card, place) => {
     const button = Object.assign(document.createElement("button"), { type: "button", textContent: `${names[card] ?? card} ✕` });
@@ -25,6 +29,10 @@ function show() {
     return button;
   });
   form().querySelector("#counted").replaceChildren(...tapped.reverse());
+  const lacking = count.logged.filter(([card, logged]) => copies(card) < logged).map(([card]) => names[card]);
+  byId("not-counted").hidden = !lacking.length;
+  byId("not-counted").querySelector("b").textContent = lacking.join(", ");
+  form().elements.move.disabled = !count.cards.length;
   form().querySelector("output").value = count.cards.length;
   form().elements.move.value = JSON.stringify({ type: "count_pile", discard: count.cards, as_of: count.asOf });
 }

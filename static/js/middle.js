@@ -10,7 +10,9 @@ function turn() {
   const { waiting, seat, phase } = stage().dataset;
   root.classList.toggle("middle", preferences.get("middle"));
   const seats = document.querySelector(".board #seats")?.children.length;
-  const turns = seats && phase !== "over" && preferences.get("middle") && !preferences.get("still") && !largeText.matches;
+  // The keyboard does not turn, so neither does the screen while someone types.
+  const isTyping = document.activeElement.matches("input");
+  const turns = seats && !isTyping && phase !== "over" && preferences.get("middle") && !preferences.get("still") && !largeText.matches;
   if (!turns && !root.dataset.quarter) return;
   // The phone's bottom edge points at its own seat, or else at the first.
   const angle = (2 * Math.PI * (waiting - (seat || 0))) / seats;
@@ -22,5 +24,6 @@ function turn() {
 }
 
 for (const name of ["stage", "moved", "preference"]) on(name, turn);
+on("focusin", ({ target }) => target.matches("input, #stage *") && turn());
 addEventListener("resize", turn);
 largeText.addEventListener("change", turn);

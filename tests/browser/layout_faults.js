@@ -2,7 +2,7 @@
 ({ width, isOneScreen, mayBreakWords }) => {
   const faults = [];
   const isSideways = document.documentElement.dataset.quarter % 2 === 1;
-  const report = (fault, element) => faults.push(`${fault}: ${element.tagName} #${element.id} ${element.innerText ?? ""}`.slice(0, 90));
+  const report = (fault, element) => faults.push(`${fault}: ${element.tagName} #${element.id} ${element.innerText ?? ""}`.replaceAll("\n", " ").slice(0, 90));
   const shown = (selector) => [...document.querySelectorAll(selector)]
     .filter((element) => element.checkVisibility({ visibilityProperty: true }) && !element.closest("[inert], .unseen"));
   const scrollsSideways = (element) => element && (getComputedStyle(element).overflowX === "auto" && !element.matches(".sheet-body, main, #notice, #claim") || scrollsSideways(element.parentElement));

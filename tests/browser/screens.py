@@ -67,7 +67,9 @@ def just_draws(server, new_phone, names):
     yield "cthulhu-keeper", keeper
     game.log(*(f"pass {seat} {(seat + 1) % len(names)}" for seat in game.seats[1:]))
     yield "cthulhu-last-pass", me
-    game.log("counter 0", "finish_round", "resolve", {"type": "repair", "deck": 9})
+    game.log("counter 0")
+    yield "event-shuffle-back", me
+    game.log("finish_round", "resolve", {"type": "repair", "deck": 9})
     yield "turn-risky", neighbour
     game.log("end_turn 1 cthulhu", "lose 1")
     yield "over", me

@@ -22,9 +22,9 @@ NEVER_SCROLL = ("turn", "cthulhu", "event", "discard", "over")
 
 
 def layout_faults(page, size, *, one_screen=False, font_size=16):
-    page.set_viewport_size({"width": size[0], "height": size[1]})
     session = page.context.new_cdp_session(page)
     session.send("Page.setFontSizes", {"fontSizes": {"standard": font_size}})
+    page.set_viewport_size({"width": size[0], "height": size[1]})
     page.evaluate("() => document.fonts.ready.then(() => new Promise(requestAnimationFrame))")
     assert page.evaluate("getComputedStyle(document.body).fontSize") == f"{font_size}px"
     demands = {"width": size[0], "isOneScreen": one_screen, "mayBreakWords": font_size > 16}
@@ -87,6 +87,7 @@ def test_six_long_names_fit_small_narrow_and_turned_phones_and_large_text(check,
             *layout_faults(page, (375, 667), font_size=32),
             *layout_faults(page, (320, 568)),
             *layout_faults(page, (667, 375), one_screen=never_scrolls),
+            *layout_faults(page, (375, 640), one_screen=never_scrolls),
             *layout_faults(page, SMALL_PHONE, one_screen=never_scrolls),
         ]
 

@@ -1,6 +1,7 @@
 """The drawn table in a browser: where things stand, what moves, and what it costs."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -111,6 +112,23 @@ def test_the_real_pile_is_counted_while_the_others_play_on(game):
     me.tap(page.locator("#pile-count [name=move]"))
     expect(page.locator("#pile-age")).to_contain_text("2 turns ago")
     expect(page.locator("#in-order li")).to_contain_text(["Card B", "card", "card", "Dagon"])
+
+
+def test_a_count_warns_of_logged_cards_that_it_lacks(game):
+    game.log("play 0 dagon")
+    page = game.me.open(f"{game.home}/piles/count").page
+    expect(page.locator("#pile-count [name=move]")).to_be_disabled()
+    page.locator("[data-add=card-a]").tap()
+    expect(page.locator("#not-counted b")).to_have_text("Dagon")
+    page.locator("[data-add=dagon]").tap()
+    expect(page.locator("#not-counted")).to_be_hidden()
+
+
+def test_the_table_tab_calls_you_back_from_piles(game):
+    tab = game.neighbour.open(f"{game.home}/piles").page.locator("#tab-table")
+    expect(tab).to_have_accessible_name("Table")
+    game.log("end_turn 0")
+    expect(tab).to_have_accessible_name(re.compile("Your turn"))
 
 
 def test_one_tap_in_piles_gives_the_copies_of_a_card(game):

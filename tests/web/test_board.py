@@ -123,3 +123,22 @@ def test_the_queue_follows_the_direction_and_an_extra_turn(board_after):
 def test_a_round_marks_who_is_done(board_after):
     board = board_after({"type": "everyone", "does": "draw"}, "draw 1")
     assert [seat.mark == "done" for seat in board.seats] == [False, True, False]
+
+
+@pytest.mark.parametrize("answers", [("counter 0",), ("pass 0 1", "pass 1 2", "pass 2")])
+def test_the_table_is_told_to_shuffle_cthulhu_back_but_only_then(board_after, answers):
+    assert board_after("end_turn 0 cthulhu", *answers).outlook.tone == "urgent"
+    assert board_after("end_turn 0 cthulhu", *answers, "end_turn 1", "undo").outlook.tone != "urgent"
+    assert board_after("end_turn 0 cthulhu", "shuffle").outlook.tone != "urgent"
+
+
+def test_an_extra_turn_has_its_own_headline(board_after):
+    assert board_after("next_turn 0").headline == board_after().headline
+    assert board_after("next_turn 0", "end_turn 0").headline != board_after().headline
+
+
+def test_the_end_of_a_game_marks_only_the_loser(board_after):
+    board = board_after(
+        {"type": "everyone", "does": "draw"}, "draw 0", "draw 1 cthulhu", "pass 1 2", "lose 2"
+    )
+    assert [seat.mark for seat in board.seats] == ["", "", "out"]

@@ -1,5 +1,7 @@
 """The piles of the running game, and counting the real discard pile."""
 
+from collections import Counter
+
 from flask import Blueprint, Response
 
 from companion.tables.learning import taught
@@ -25,4 +27,5 @@ def count(code: str) -> Response:
         return go_to(here.home)
     stored, state = here.live.require_game(), taught(here.live).state
     cards = {row.card.id: row.card for row in pile_rows(state, state.setup.deck.hand_cards)}
-    return page("piles/count.html", here, stored=stored, cards=cards.values())
+    logged = Counter(face.card for face in state.discard)
+    return page("piles/count.html", here, stored=stored, cards=cards.values(), logged=logged)

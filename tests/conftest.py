@@ -1,4 +1,4 @@
-"""`--quick` leaves out what is marked `slow` or listed here, the property tests, and most seeds of a sweep."""
+"""`--quick` leaves out what is marked `slow` or listed here, property tests, and most seeds of a sweep."""
 
 import pytest
 from hypothesis import is_hypothesis_test

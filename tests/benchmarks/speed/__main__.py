@@ -42,7 +42,7 @@ def main(arguments=None):
     for name, default, meaning in (
         ("rounds", 3, "runs of each side"),
         ("tables", 100, "tables under load; the crowd has ten times as many"),
-        ("seconds", 15, "measured in a run under load, after a third as many of warm-up"),
+        ("seconds", 12, "measured in a run under load, after a third as many of warm-up"),
         ("languages", 1, "languages at each table, up to 3"),
         ("taps", 25, "measured in a run"),
         ("games", 10_000, "stored games"),

@@ -5,9 +5,10 @@ import statistics
 from contextlib import closing
 
 from companion.formats.record import replay
+from companion.store.games import move_row
 from companion.store.model import Entry
 from companion.tables.codes import new_id, new_stamp
-from companion.tables.imports import table_from_record
+from companion.tables.games import add_game
 from companion.tables.service import Tables
 from tests.benchmarks.speed.games import Stretch, long_game, whole_game
 from tests.benchmarks.speed.ours import Ours
@@ -50,11 +51,16 @@ async def same_game_on(servers, seed):
 def store_games(database, count):
     """Finished games, each at its own table. The rules run once for each different game, to save time."""
     games = [whole_game(seed) for seed in range(min(count, DIFFERENT_GAMES))]
-    replays = [(record, replay(record | {"moves": moves})) for record, moves in games]
-    with closing(Tables(database)) as tables:
+    with closing(Tables(database, cached_moves=1)) as tables:
         tables.store.db.conn.execute("PRAGMA synchronous = OFF")  # Only for this filling.
-        for record, replayed in itertools.islice(itertools.cycle(replays), count):
-            stored = table_from_record(tables, new_id(), record).current
-            with tables.store.writing():
-                for move, game in zip(replayed.moves, replayed.games[1:], strict=True):
-                    tables.store.add_move(stored, Entry(move, new_id(), None, new_stamp(game.version)), game)
+        for dealt, rows in itertools.islice(itertools.cycle(map(_replayed, games)), count):
+            with tables.creating(new_id(), dealt.setup.deck, dealt.setup.rules) as live:
+                tables.store.add_moves(add_game(tables, live, dealt), rows)
+
+
+def _replayed(game):
+    replayed = replay(game.record | {"moves": game.moves})
+    return replayed.games[0], [
+        move_row(before, Entry(move, new_id(), None, new_stamp(after.version)), after)
+        for move, (before, after) in zip(replayed.moves, itertools.pairwise(replayed.games), strict=True)
+    ]

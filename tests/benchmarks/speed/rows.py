@@ -22,7 +22,7 @@ UNDER_LOAD = (
     ("move to last phone, p95", "ms", lambda run: p95(run.milliseconds), 1.5),
     ("move to last phone, median", "ms", lambda run: statistics.median(run.milliseconds), None),
     ("server CPU per move", "ms", lambda run: run.cpu_milliseconds, None),
-    ("server memory", "MB", lambda run: run.megabytes, 0.75),
+    ("server memory", "MB", lambda run: run.megabytes, 0.6),
 )
 
 

@@ -47,7 +47,7 @@ def rulings(rules: Rules) -> dict[str, Ruling]:
         Ruling("R13", "both", _("The discard pile is open."), _("Anyone can look through it at any time. The German sheet says so of the removed Events too.")),
         Ruling("R14", "fr" if french else "house", _("Green attacks the next player."), _("A green Cthulhu spares whoever drew it. The next player must answer it. Only the French sheet has this variant.")),
         Ruling("U1", "ours", _("Everyone means everyone."), _("Cthulhu only goes back by itself once each player still in has played an Elder Sign against it.")),
-        Ruling("U2", "ours", _("It can come back to you."), _("Cthulhu can be handed back to someone who has already passed it on.")),
+        Ruling("U2", "ours", _("It can come back to you."), _("Cthulhu can be handed back to someone who has already passed it on.")) if french else Ruling("U2", "de", _("It cannot be handed back."), _("An Elder Sign only passes Cthulhu to the next player, so it cannot go straight back to whoever passed it.")),
         Ruling("U3", "ours", _("No second draw."), _("A turn that Cthulhu or an Event ends has no further draw. The hand limit still applies.")),
         Ruling("U4", "ours", _("An Event out of turn ends no turn."), _("An Event drawn out of turn happens, and then the turn carries on.")),
         Ruling("U5", "ours", _("The latest comes first."), _("If Cthulhu or an Event comes up in the middle of another, settle the latest first. A turn ends only when none is open.")),
@@ -65,7 +65,7 @@ def reference(rules: Rules) -> list[tuple[str, list[Ruling]]]:
     every = rulings(rules)
     topics = (
         (_("A turn"), "R2 R3 R13 U9"),
-        (_("Cthulhu"), "R4 R5 R6 U2 R8 U3 R7 U1 U10" if rules.elder_sign == "any" else "R4 R5 R6 R8 U3 R7 U1 U10"),
+        (_("Cthulhu"), "R4 R5 R6 U2 R8 U3 R7 U1 U10"),
         (_("Events"), "R10 U4 U5"),
         (_("Your hand"), "R11 R12 U11"),
         (_("The end"), "R9 U7 U8"),

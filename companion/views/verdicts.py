@@ -115,8 +115,7 @@ def defence(trial: Trial, claim: str) -> Verdict:
         case "counter-passed":
             return _allowed(trial.allows("counter", trial.facing), "R4")
         case "back":
-            allowed = trial.allows("pass", trial.facing, to=first)
-            return _allowed(allowed, "U2" if allowed else "R6")
+            return _allowed(trial.allows("pass", trial.facing, to=first), "U2")
     for _seat in SEATS[2:]:  # With the first, that is all but one.
         trial.play("pass", trial.facing)
     return _aftermath(trial, "U1")

@@ -138,6 +138,21 @@ def test_an_answer_that_is_not_on_offer_is_asked_again(host, query):
     assert (page.status, page.find(id="verdict")) == (200, [])
 
 
+def test_the_question_that_is_still_open_is_pointed_out(host):
+    def hints(query):
+        return [each.words for each in host.phone().open(f"/referee?{query}").find(id="missing-answer")]
+
+    (hint,) = hints("topic=cthulhu&then=elder-sign")
+    assert arguments.topics()["cthulhu"].questions[0].words in hint
+    assert hints("topic=cthulhu") == hints("topic=last") == hints("topic=cthulhu&then=lose&who=other") == []
+
+
+@pytest.mark.parametrize("edition", ["fr", "de"])
+def test_handing_cthulhu_back_is_answered_by_the_rule_about_that(host, edition):
+    page = host.phone().open(f"/referee?topic=defence&claim=back&edition={edition}")
+    assert page.find(id="verdict")[0].attrs["data-rule"] == "U2"
+
+
 CTHULHU = "end_turn 0 cthulhu"
 ALL_PASS = ("pass 1 2", "pass 2 0", "pass 0 1")
 

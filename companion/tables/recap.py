@@ -12,6 +12,7 @@ from companion.engine.state import Awakening, State
 
 MOST_AWARDS = 4
 MOST_WHO_SHARE_AN_AWARD = 2
+LEAST_LUCKY_RISK = 0.1
 
 
 class Draw(NamedTuple):
@@ -125,9 +126,12 @@ def _earned(recap: Recap) -> Iterable[Award | None]:
     draws, wakings = recap.draws, recap.wakings
     wakers = [waking.drawer for waking in wakings]
     passers = (seat for each in wakings for seat in each.faced[: None if each.end == "fended_off" else -1])
+    losers = {waking.faced[-1] for waking in wakings if waking.end == "lost"}
+    troubled = {seat for waking in wakings for seat in (waking.drawer, *waking.faced)}
     gambles = [draw for draw in draws if draw.by_chance and draw.risk]
     yield most(wakers, Award("waker", (), 2))
-    if escapes := [draw for draw in gambles if draw.kind == "safe"]:
+    close_calls = (draw for draw in gambles if draw.kind == "safe" and draw.risk >= LEAST_LUCKY_RISK)
+    if escapes := [draw for draw in close_calls if draw.seat not in losers]:
         luckiest = max(escapes, key=lambda draw: draw.risk)
         yield Award("lucky", (luckiest.seat,), risk=luckiest.risk)
     yield most(passers, Award("passer", (), 1))
@@ -136,4 +140,4 @@ def _earned(recap: Recap) -> Iterable[Award | None]:
         unluckiest = min(shocks, key=lambda draw: draw.risk)
         yield Award("unlucky", (unluckiest.seat,), risk=unluckiest.risk)
     yield most((draw.seat for draw in draws if draw.kind == "event"), Award("events", (), 2))
-    yield most((draw.seat for draw in draws if draw.seat not in wakers), Award("tiptoe", (), 3))
+    yield most((draw.seat for draw in draws if draw.seat not in troubled), Award("tiptoe", (), 3))

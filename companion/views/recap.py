@@ -50,7 +50,9 @@ def award_in_words(award: Award) -> tuple[str, str, str]:
         "waker": (
             "skull",
             _("Alarm clock"),
-            ngettext("Woke Cthulhu {count} time", "Woke Cthulhu {count} times", count),
+            _("Woke Cthulhu twice")
+            if count == 2
+            else ngettext("Woke Cthulhu {count} time", "Woke Cthulhu {count} times", count),
         ),
         "lucky": ("star", _("Luckiest draw"), _("Drew safely at a risk of {chance}", chance=chance)),
         "passer": (
@@ -61,7 +63,9 @@ def award_in_words(award: Award) -> tuple[str, str, str]:
         "target": (
             "circle-dot",
             _("Favourite target"),
-            ngettext("Was handed Cthulhu {count} time", "Was handed Cthulhu {count} times", count),
+            _("Was handed Cthulhu twice")
+            if count == 2
+            else ngettext("Was handed Cthulhu {count} time", "Was handed Cthulhu {count} times", count),
         ),
         "unlucky": ("ghost", _("Worst luck"), _("Woke Cthulhu at a risk of {chance}", chance=chance)),
         "events": ("zap", _("Storm bringer"), ngettext("Drew {count} Event", "Drew {count} Events", count)),

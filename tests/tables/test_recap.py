@@ -9,6 +9,7 @@ from tests.engine.support import DECK_SIZE, game_after, then, varied_table
 from tests.simulated_scorekeeper import Scorekeeper
 
 CTHULHU = "end_turn 0 cthulhu"
+SAFE_ROUND = ("end_turn 0", "end_turn 1", "end_turn 2")
 
 
 def recap_after(*moves, **setup):
@@ -16,7 +17,8 @@ def recap_after(*moves, **setup):
 
 
 def awards_after(*moves, with_odds=True, **setup):
-    return {award.kind: award for award in awards(recap_after(*moves, **setup), with_odds=with_odds)}
+    recap = recap_after(*moves, logging="draws", **setup)
+    return {award.kind: award for award in awards(recap, with_odds=with_odds)}
 
 
 def test_each_draw_has_its_kind_and_the_risk_before_it():
@@ -79,14 +81,19 @@ def test_the_story_of_a_whole_game_is_what_happened(seed, logging):
 
 
 def test_the_luckiest_draw_escaped_the_greatest_risk():
-    lucky = awards_after("end_turn 0", "end_turn 1", "end_turn 2 cthulhu")["lucky"]
-    assert (lucky.seats, lucky.risk) == ((1,), 2 / (DECK_SIZE - 1))
+    lucky = awards_after(*SAFE_ROUND, "end_turn 0", "end_turn 1", "end_turn 2 cthulhu")["lucky"]
+    assert (lucky.seats, lucky.risk) == ((1,), 2 / (DECK_SIZE - 4))
 
 
-def test_a_draw_without_risk_or_from_arranged_cards_is_no_luck():
-    assert "lucky" not in awards_after(CTHULHU, "draw 1", cthulhus=1)
-    assert awards_after("end_turn 0", "rearrange 1 1", "end_turn 1")["lucky"].seats == (0,)
-    assert awards_after("rearrange 0 1", "catch_up 2")["lucky"].seats == (1,)
+def test_a_draw_at_little_risk_or_from_arranged_cards_is_no_luck():
+    assert "lucky" not in awards_after(*SAFE_ROUND)
+    assert awards_after(*SAFE_ROUND, "end_turn 0", "rearrange 1 1", "end_turn 1")["lucky"].seats == (0,)
+    assert awards_after(*SAFE_ROUND, "rearrange 0 1", "catch_up 2")["lucky"].seats == (1,)
+
+
+def test_whoever_lost_was_not_lucky_and_whoever_faced_cthulhu_was_not_on_tiptoe():
+    found = awards_after(*SAFE_ROUND * 3, CTHULHU, "pass 0 2", "lose 2")
+    assert (found["lucky"].seats, found["tiptoe"].seats) == ((1,), (1,))
 
 
 def test_passes_are_counted_and_the_last_elder_sign_passes_to_nobody():
@@ -95,6 +102,6 @@ def test_passes_are_counted_and_the_last_elder_sign_passes_to_nobody():
 
 
 def test_nobody_gets_an_award_that_everyone_shares_and_a_table_without_odds_sees_none():
-    moves = (CTHULHU, "pass 0 1", "pass 1 2", "pass 2", "end_turn 1")
+    moves = (*SAFE_ROUND, CTHULHU, "pass 0 1", "pass 1 2", "pass 2", "end_turn 1")
     assert set(awards_after(*moves)) == {"lucky", "unlucky"}
     assert awards_after(*moves, with_odds=False) == {}

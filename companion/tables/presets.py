@@ -1,11 +1,12 @@
 """Starting points for a new table: the quick count, the practice deck and the two rule sheets."""
 
+from collections import Counter
 from functools import cache
 
 from msgspec.structs import replace
 
 from companion.engine.cards import Deck, checked_deck
-from companion.engine.refusal import malformed
+from companion.engine.refusal import Refusal, malformed
 from companion.engine.setup import Rules
 from companion.formats import known_cards
 from companion.formats.decks.json_deck import deck_from_json
@@ -74,3 +75,30 @@ def counted_deck(
         replace(card, copies=copies, names={}) for card, copies in counts if copies or card not in optional
     )
     return checked_deck(Deck("", tuple(cards)))
+
+
+def quick_count_of(deck: Deck) -> dict[str, int] | None:
+    """The arguments of `counted_deck`, unless the deck holds more, which a recount would lose."""
+    copies = Counter({card.id: card.copies for card in deck.cards})
+    dagons, stargates = copies[known_cards.DAGON.id], copies[known_cards.STARGATE.id]
+    counts = {
+        "counterspells": deck.counterspell.copies,
+        "elder_signs": deck.elder_sign.copies,
+        "events": copies[known_cards.OTHER_EVENT.id] + stargates,
+        "others": copies[known_cards.OTHER_CARD.id] + dagons,
+        "dagons": dagons,
+        "stargates": stargates,
+    }
+    return counts if _with_counts(deck, counted_deck(**counts)).by_id == deck.by_id else None
+
+
+def recounted(table: Table, counted: Deck) -> Table:
+    if quick_count_of(table.deck) is None:
+        raise Refusal("stale", "The table changed in the meantime, so nothing was done. Look again first.")
+    return replace(table, deck=_with_counts(table.deck, counted))
+
+
+def _with_counts(deck: Deck, counted: Deck) -> Deck:
+    """The quick count asks for neither the deck's name nor its Cthulhus."""
+    cards = (deck.cthulhu if card.kind == "cthulhu" else card for card in counted.cards)
+    return Deck(deck.name, tuple(cards))

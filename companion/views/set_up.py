@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from companion.engine.cards import Deck
 from companion.engine.refusal import Refusal
 from companion.engine.setup import MAX_PLAYERS, MIN_PLAYERS, Rules, deal
 from companion.store.model import Table
@@ -85,9 +86,8 @@ class NextRules:
 class Dealing:
     """Either `problem` says why this box cannot be dealt to these seats, or the numbers hold."""
 
-    def __init__(self, table: Table) -> None:
-        deck, rules = table.deck, table.rules
-        self.players, self.problem = len(table.seats), ""
+    def __init__(self, deck: Deck, rules: Rules, players: int) -> None:
+        self.players, self.problem = players, ""
         try:
             self.deck = deal(deck, rules, self.players).deck
         except Refusal as refusal:

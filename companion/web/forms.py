@@ -42,6 +42,7 @@ RESTS_ON: dict[str, dict[str, str]] = {
     "history.import_game": {ANY_FIELD: "game"},
     "lobby.change_seats": {"place": "order", "drop": "phones"},
     "lobby.choose_rules": {ANY_FIELD: "game"},
+    "lobby.recount_box": {ANY_FIELD: "cards"},
     "lobby.start": {ANY_FIELD: "game"},
     "lobby.undo_start": {ANY_FIELD: "game"},
     "play.give_copies": {},

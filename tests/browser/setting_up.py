@@ -23,7 +23,7 @@ def count_the_box(host, box=BOX, dagons="", stargates=""):
     for pile, count in box.items():
         host.fill(pile, count)
     if dagons or stargates:
-        host.tap("Optional: count two more cards").fill("Dagons, among the other cards", dagons)
+        host.tap("Optional: Dagons and Stargates").fill("Dagons, among the other cards", dagons)
         host.fill("Stargates, among the Events", stargates)
     host.tap("Open the table")
     expect(host.page.locator("#seating")).to_be_visible()

@@ -57,6 +57,14 @@ def test_the_saved_picture_is_the_story_as_the_page_shows_it(keeper, tmp_path):
     assert max(abs(ours - theirs) for ours, theirs in zip(*coarse, strict=True)) < 30
 
 
+def test_a_rematch_from_the_recap_leads_the_other_readers_to_the_new_game(keeper, new_phone):
+    reader = new_phone().open(f"/t/{keeper.code}/games/1")
+    tap(keeper, "#game-1")
+    keeper.tap("Rematch")
+    for phone in (keeper, reader):
+        expect(phone.page.locator("#board")).to_be_visible()
+
+
 def test_stepping_keeps_its_move_over_a_reload(keeper):
     slider, words = keeper.page.locator("#step"), keeper.page.locator("#step-words")
     tap(keeper, "#game-1", "#steps", "#step-next", "#step-next")

@@ -74,6 +74,33 @@ def test_the_next_action_is_in_view_at_every_step_and_the_code_covers_no_seat(ne
     expect(action).to_be_in_viewport(ratio=1)
 
 
+def test_the_box_is_added_up_and_an_unusual_total_is_remarked_on_until_it_is_mended(new_phone):
+    host = new_phone("de", viewport=SMALL).open("/new")
+    total, remark = host.page.locator("#total"), host.page.locator("#unusual-total")
+    host.fill("Counterspells", 6).fill("Elder Signs", 8).fill("Events", 7)
+    expect(total).to_have_text("23")
+    expect(remark).to_be_hidden()
+    host.fill("All other cards", 5)
+    expect(remark).to_be_in_viewport(ratio=1)
+    assert not overlap(remark, host.page.locator(".pinned"))
+    host.tap("Open the table").tap("Box")
+    expect(total).to_have_text("28")
+    host.fill("All other cards", 520)
+    expect(remark).to_be_visible()
+    host.fill("All other cards", 52)
+    expect(remark).to_be_hidden()
+    host.tap("Next: players").tap("Box")
+    expect(total).to_have_text("75")
+
+
+def test_one_phone_in_the_middle_is_offered_above_the_start_button(new_phone):
+    host = setting_up.count_the_box(new_phone("de", viewport=SMALL))
+    setting_up.go_to_deal(setting_up.add_players(host, LONG_NAMES[:3]))
+    offer = host.page.locator("#only-phone input")
+    expect(offer).to_be_in_viewport(ratio=1)
+    assert not overlap(offer, host.page.locator("#start"))
+
+
 def test_no_letter_is_lost_when_the_next_name_is_typed_before_the_reply(new_phone, held_posts):
     host = setting_up.count_the_box(new_phone())
     release = held_posts(host, "/seats")

@@ -68,6 +68,28 @@ def test_a_box_is_counted_once_and_offered_for_the_next_table_but_the_practice_d
     assert not host.lobby().creator.request("GET", "/new").find(id="same-box")
 
 
+def test_going_back_to_the_box_shows_the_counts_and_changes_only_them(host):
+    table = host.lobby(*"ABC", **BOX | {"others": "5", "dagons": "2"})
+    table.creator.post("/rules", {"cthulhus": "3"})
+    assert table.creator.open().find("a", href=f"{table.home}/box")
+    page = table.creator.open("/box")
+    assert page.fields(page.find(id="box")[0]) == BOX | {"others": "5", "dagons": "2", "stargates": ""}
+    assert table.creator.press(page, "Next", others="1").refusal == "malformed"
+    assert table.creator.press(page, "Next", others="52").find(id="seating")
+    copies = {card.id: card.copies for card in table.stored.deck.cards}
+    assert (copies["other"], copies["dagon"], copies["cthulhu"], names(table)) == (50, 2, 3, [*"ABC"])
+
+
+def test_a_deck_with_cards_of_its_own_is_edited_and_never_recounted(host):
+    table = host.lobby(**BOX)
+    page = table.creator.open("/box")
+    table.creator.post("/deck", {"name": "Fog", "copies": "3"})
+    before = table.stored.deck
+    assert table.creator.press(page, "Next").refusal == "stale"
+    assert table.creator.open("/box").find(id="copies")
+    assert table.stored.deck == before
+
+
 def test_each_pile_to_count_says_how_to_recognise_it(host):
     page = host.phone().open("/new")
     piles = [field.attrs for field in page.find("input") if "required" in field.attrs]
@@ -141,6 +163,27 @@ def test_a_rematch_shows_the_deal_first_only_when_it_differs(table):
     table.visitor().sit("West")
     assert table.creator.press(table.creator.open(), "Rematch").find(id="dealing")
     assert table.view["phase"] == "over"
+
+
+def test_the_deal_of_a_running_game_can_be_read_again(host):
+    table = host.lobby(*"ABC", **BOX)
+    before = table.creator.open("/deal")
+    table.creator.press(before, "We have dealt")
+    table.creator.post("/rules", {"cthulhus": "3"})
+    assert table.creator.open("/do/deal").find(id="dealing")[0].words == before.find(id="dealing")[0].words
+
+
+def test_only_the_latest_recap_offers_a_rematch_and_only_to_the_table(table):
+    def offers(phone, number):
+        return bool(phone.open(f"/games/{number}").find(name="rematch"))
+
+    assert not offers(table.creator, 1)
+    table.creator.log("abandon")
+    assert not offers(table.visitor(), 1)
+    assert table.creator.press(table.creator.open("/games/1"), "Rematch").find(id="board")
+    assert table.creator.open("/games/1").find(id="story")
+    table.creator.log("abandon")
+    assert (offers(table.creator, 1), offers(table.creator, 2)) == (False, True)
 
 
 def test_a_practice_game_is_two_taps_from_the_front_page(host):

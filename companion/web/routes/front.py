@@ -2,15 +2,15 @@
 
 from flask import Blueprint, Response, request, url_for
 
-from companion.engine.cards import Deck
-from companion.engine.setup import MIN_PLAYERS, Rules, deal
+from companion.engine.setup import Rules
 from companion.languages import LANGUAGES
 from companion.tables.codes import plain_code
 from companion.tables.imports import table_from_record
-from companion.tables.presets import counted_deck, is_practice, opening_rules, practice_deck
-from companion.views.language import _, current_language
+from companion.tables.presets import is_practice, opening_rules, practice_deck
+from companion.views.language import current_language
+from companion.web.box_form import typed_box
 from companion.web.context import shared
-from companion.web.pages import go_to, page, typed_number, uploaded_record
+from companion.web.pages import go_to, page, uploaded_record
 from companion.web.visitor import count_new_table, own_tables, phone_or_new, set_cookie, visit
 
 blueprint = Blueprint("front", __name__)
@@ -26,21 +26,7 @@ def front() -> Response:
 def count_the_box() -> Response:
     phone_or_new()
     latest = next((table for table in own_tables() if not is_practice(table.deck)), None)
-    return page("front/count_box.html", counted_before=latest)
-
-
-def _counted() -> Deck:
-    form = request.form
-    deck = counted_deck(
-        elder_signs=typed_number(form.get("elder_signs"), _("Elder Signs")),
-        counterspells=typed_number(form.get("counterspells"), _("Counterspells")),
-        events=typed_number(form.get("events"), _("Events")),
-        others=typed_number(form.get("others"), _("All other cards")),
-        dagons=typed_number(form.get("dagons"), "Dagon", default=0),
-        stargates=typed_number(form.get("stargates"), _("Stargate"), default=0),
-    )
-    deal(deck, Rules(), MIN_PLAYERS)
-    return deck
+    return page("front/count_box.html", counted_before=latest, counts={}, cthulhus=Rules().cthulhus)
 
 
 @blueprint.post("/new")
@@ -50,7 +36,7 @@ def open_table() -> Response:
     elif "deck_of" in request.form:
         deck = visit(plain_code(request.form["deck_of"])).table.deck
     else:
-        deck = _counted()
+        deck = typed_box()
     count_new_table()
     rules = opening_rules(current_language.get())
     with shared().tables.creating(phone_or_new(), deck, rules) as live:

@@ -84,7 +84,13 @@ def _ask(code: str, record: object, **values: object) -> Response:
 def recap(code: str, number: int) -> Response:
     here = visit(code)
     stored = games.numbered_game(shared().tables, here.live, number)
+    is_latest = number == here.live.require_game().heading.number
+    if "follow" in request.args and here.live.playing and not is_latest:
+        return go_to(here.home)
     values = recap_values(stored.game, with_odds=not here.table.counts_only)
+    if is_latest:  # The page fetches this address at every change, and so is led on to the next game.
+        values["url"] = url_for("history.recap", number=number, follow="yes")
+    values["offers_rematch"] = is_latest and here.is_member and not here.live.playing
     day = date.fromtimestamp(stored.heading.started)
     return page("history/recap.html", here, number=number, day=day, **values)
 

@@ -1,4 +1,4 @@
-"""The steps before a game: the players, then the rules and the deal."""
+"""The steps before a game: the box, the players, then the rules and the deal."""
 
 from itertools import count
 
@@ -9,16 +9,18 @@ from companion.formats.json_text import as_choice
 from companion.store.model import Table
 from companion.tables import seat_list
 from companion.tables.news import change_and_tell
-from companion.tables.presets import rule_sheets, with_cthulhus
+from companion.tables.presets import quick_count_of, recounted, rule_sheets, with_cthulhus
 from companion.tables.service import LiveTable
 from companion.tables.starting import repeated_deal, start_game, take_back_start
 from companion.views.language import _
 from companion.views.set_up import Dealing, NextRules
+from companion.web.box_form import typed_box
 from companion.web.context import shared
 from companion.web.lobby_page import lobby_page, lobby_url
-from companion.web.pages import go_to, page, typed_number
+from companion.web.pages import go_to, page, sheet_html, typed_number
 from companion.web.qr import qr_svg, table_urls
-from companion.web.visitor import visit
+from companion.web.table_page import over_the_table
+from companion.web.visitor import member_visit, visit
 
 blueprint = Blueprint("lobby", __name__)
 
@@ -27,6 +29,23 @@ _PLAIN_RULES = {
     "ending": ("first_loser", "last_survivor"),
     "logging": ("all", "draws"),
 }
+
+
+@blueprint.get("/t/<code>/box")
+def box(code: str) -> Response:
+    here = visit(code)
+    counts = quick_count_of(here.table.deck)
+    if counts is None or here.live.playing or not here.is_member:
+        return go_to(url_for("decks.deck"))
+    cthulhus = here.table.deck.cthulhu.copies
+    return page("front/count_box.html", here, counts=counts, cthulhus=cthulhus, lobby=lobby_url(here))
+
+
+@blueprint.post("/t/<code>/box")
+def recount_box(code: str) -> Response:
+    here, counted = member_visit(code), typed_box()
+    shared().tables.change(here.code, here.phone, lambda live: recounted(live.table, counted))
+    return go_to(lobby_url(here))
 
 
 @blueprint.get("/t/<code>/lobby")
@@ -68,8 +87,20 @@ def deal(code: str) -> Response:
     here = visit(code)
     if here.live.playing or not here.is_member:
         return go_to(here.home)
-    dealing, rules = Dealing(here.table), NextRules(here.table)
+    table = here.table
+    dealing, rules = Dealing(table.deck, table.rules, len(table.seats)), NextRules(table)
     return page("lobby/deal.html", here, dealing=dealing, rules=rules, lobby=lobby_url(here))
+
+
+@blueprint.get("/t/<code>/do/deal")
+def how_to_deal(code: str) -> Response:
+    """A rematch skips the deal step, so its instructions are also a sheet over the new game."""
+    here = visit(code)
+    if here.live.current is None:
+        return go_to(here.home)
+    setup = here.live.current.game.opening
+    dealing = Dealing(setup.deck, setup.rules, len(setup.players))
+    return over_the_table(here, sheet_html("lobby/how_to_deal", here, dealing=dealing))
 
 
 @blueprint.post("/t/<code>/rules")

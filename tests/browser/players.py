@@ -1,6 +1,6 @@
 """People who know the app log a simulated table's game on their phones, and their taps are counted.
 
-players = Players([phone], "draws")  # or one phone for each seat, all showing the board of a fresh game
+players = at_a_new_table([phone], "draws")  # or one phone for each of the four seats
 score = players.play(four_player_table(seed=1))
 
 They find a button by the move that it sends and a link by its address, so any language will do.
@@ -13,8 +13,9 @@ from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
+from tests.browser.setting_up import open_table
 from tests.simulated_scorekeeper import HURRIED, Scorekeeper
-from tests.simulated_table import SimulatedTable, made_up_box
+from tests.simulated_table import NAMES, SimulatedTable, made_up_box
 
 FOUR_PILES = {"Events": 7, "Counterspells": 6, "Elder Signs": 8, "All other cards": 50}
 _SHOWN = """root => [...root.querySelectorAll("button[name=move], a[href*='/do/']")]
@@ -135,7 +136,7 @@ class Players:
         """Answers every "How many in the box?" on Piles. Returns the taps, with those there and back."""
         phone, before = self.phones[0], self.taps
         questions = phone.tap(phone.page.locator("#tab-piles")).page.locator(".copies-question")
-        expect(questions.first).to_be_visible()
+        expect(phone.page.locator("#tab-piles")).to_have_attribute("aria-current", "page")
         while left := questions.count():
             copies = table.cards[questions.first.locator("[name=card]").input_value()]["copies"]
             phone.tap(questions.first.locator(f"button[value='{copies}']"))
@@ -183,6 +184,25 @@ class Players:
             phone.tap(star)
         expect(phone.page.locator("#stage")).not_to_have_attribute("data-stamp", stamp)
         expect(phone.page.locator(".sheet")).to_have_count(0)
+
+
+def at_a_new_table(phones, logging):
+    """From the front page. The app knows no card's name but the defences'."""
+    guests = phones if len(phones) > 1 else ()
+    open_table(phones[0], NAMES[:4], guests=guests, every_card=logging == "all", box=FOUR_PILES)
+    return Players(phones, logging, named={"cthulhu", "counterspell", "elder-sign"})
+
+
+def at_a_learnt_table(phones, logging, table):
+    """`table` was made through the API from `learnt_game`."""
+    if len(phones) == 1:
+        return Players([phones[0].act_for(table)], logging)
+    return Players([phone.sit_at(table, name) for phone, name in zip(phones, NAMES, strict=False)], logging)
+
+
+def learnt_game(logging="all"):
+    """A record whose deck knows every card of the box, with its effect."""
+    return {"deck": made_up_box(), "rules": {"logging": logging}, "players": list(NAMES[:4])}
 
 
 class Screen:

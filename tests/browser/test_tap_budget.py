@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.formats.record import replay
-from tests.browser.players import Entry, Players
+from tests.browser.players import Entry, Players, at_a_learnt_table, learnt_game
 from tests.engine.support import as_json, shown, then
-from tests.simulated_table import NAMES, made_up_box
+from tests.simulated_table import NAMES
 
 pytestmark = pytest.mark.slow
 
@@ -53,26 +53,18 @@ EVERY_CARD = {
 }
 
 
-def four_players(logging="all"):
-    return {"deck": made_up_box(), "rules": {"logging": logging}, "players": list(NAMES[:4])}
-
-
 def position(view):
     return {name: value for name, value in view.items() if name not in ("version", "odds")}
 
 
-@pytest.mark.parametrize("own_phones", [False, True], ids=["one phone", "four phones"])
+@pytest.mark.parametrize("count", [1, 4], ids=["one phone", "four phones"])
 @pytest.mark.parametrize(
     ("logging", "rows"), [("draws", JUST_DRAWS), ("all", EVERY_CARD)], ids=["draws", "all"]
 )
-def test_each_single_thing_is_within_its_budget(new_phone, server, logging, rows, own_phones):
-    table, rows, spent = server.table(four_players(logging)), AT_BOTH_LEVELS | rows, {}
-    dealt = replay(four_players(logging)).games[0]
-    phones = (
-        [new_phone().sit_at(table, name) for name in NAMES[:4]]
-        if own_phones
-        else [new_phone().act_for(table)]
-    )
+def test_each_single_thing_is_within_its_budget(new_phone, server, logging, rows, count):
+    table, rows, spent = server.table(learnt_game(logging)), AT_BOTH_LEVELS | rows, {}
+    dealt = replay(learnt_game(logging)).games[0]
+    phones = at_a_learnt_table([new_phone() for _ in range(count)], logging, table).phones
     for name, (_, before, moves) in rows.items():
         for move in before:
             table.log(move)
@@ -89,7 +81,7 @@ def test_each_single_thing_is_within_its_budget(new_phone, server, logging, rows
 
 
 def test_looking_at_the_top_three_and_noting_them_takes_four_taps(new_phone, server):
-    table = server.table(four_players())
+    table = server.table(learnt_game())
     phone = new_phone().sit_at(table, NAMES[0])
     with phone.spending(4):
         phone.tap(phone.page.locator("#hand [value*=spyglass]"))
@@ -102,7 +94,7 @@ def test_looking_at_the_top_three_and_noting_them_takes_four_taps(new_phone, ser
 
 
 def test_changing_a_move_made_three_moves_ago_takes_three_taps(new_phone, server):
-    table = server.table(four_players())
+    table = server.table(learnt_game())
     table.log("play 0 jinx", "end_turn 0", "end_turn 1")
     phone = new_phone().sit_at(table, NAMES[0])
     with phone.spending(3):

@@ -1,24 +1,22 @@
 """Listening, serving, and stopping cleanly."""
 
 import contextlib
-import contextvars
 import gc
 import signal
 import socket
 import sys
 from collections.abc import Callable
-from concurrent.futures import Future
 from functools import partial
 
 import gevent
 from flask import Flask
 from gevent.event import Event
-from gevent.threadpool import ThreadPool
 
 from companion.engine.refusal import Refusal
 from companion.server.addresses import base_urls
 from companion.server.broadcaster import StreamBroadcaster
 from companion.server.connections import Server
+from companion.server.sharing import share_time
 from companion.store.reserve import keep_reserve
 from companion.tables.service import Tables
 from companion.web.app import create_app
@@ -26,8 +24,6 @@ from companion.web.context import Hosting, Shared
 
 OUTSIDE_CHANGES_SECONDS = 0.25
 LAST_REQUESTS_SECONDS = 5
-# A move hands the interpreter to the worker at each of its system calls, and then waits this long for it.
-WORKER_TURN_SECONDS = 0.0002
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -49,26 +45,6 @@ def allow_many_streams() -> None:
                     return
 
 
-def share_time(tables: Tables) -> None:
-    """Lets other tables go on while one waits or does slow work. One thread bounds that work's memory."""
-    worker = ThreadPool(1)
-
-    def in_background(work: Callable[[], object]) -> object:
-        outcome, context = Future[object](), contextvars.copy_context()
-
-        def run() -> None:
-            try:
-                outcome.set_result(context.run(work))
-            except Exception as error:  # gevent would print it.
-                outcome.set_exception(error)
-
-        worker.apply(run)
-        return outcome.result()
-
-    tables.store.pause, tables.store.in_background = gevent.sleep, in_background
-    sys.setswitchinterval(WORKER_TURN_SECONDS)
-
-
 def served_app(tables: Tables, hosting: Hosting) -> Flask:
     addresses = partial(base_urls, hosting.host, hosting.port, hosting.public_url)
     return create_app(tables, hosting, StreamBroadcaster(tables), addresses)
@@ -80,7 +56,7 @@ def serve(app: Flask, listener: socket.socket, on_ready: Callable[[], None]) -> 
     # Given no name, gevent would ask the name server for one, which can take many seconds.
     server = Server(listener, app, log=None, spawn=gevent.spawn_raw, environ={"SERVER_NAME": "companion"})
     stopping = Event()
-    share_time(shared.tables)
+    share_time(app, shared.tables)
     keep_reserve(shared.tables.store.path)
     allow_many_streams()
     for number in (signal.SIGINT, signal.SIGTERM):

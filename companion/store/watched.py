@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from companion.engine.refusal import Refusal
 from companion.store.connection import log
-from companion.store.database import DatabaseProblem, copy, open_database, sibling
+from companion.store.database import CHECKED_ON_OPENING, DatabaseProblem, copy, open_database, sibling
 from companion.store.queries import Store
 
 
@@ -114,7 +114,9 @@ class WatchedStore(Store):
         self._is_sound = False
         with suppress(sqlite3.Error):
             self._run("PRAGMA shrink_memory")
-            self._is_sound = self._run("PRAGMA quick_check(1)").fetchall() == [("ok",)]
+            # Checking all of a large file would hold up every table.
+            part = "1" if self._file.size <= CHECKED_ON_OPENING else "members"
+            self._is_sound = self._run(f"PRAGMA quick_check({part})").fetchall() == [("ok",)]
         if not self._is_sound:
             log.error("The database %s was overwritten. Stop the app and restore a backup.", self.path)
 

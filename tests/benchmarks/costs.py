@@ -1,9 +1,11 @@
 """What odd input costs a real server, at one size and at ten times that. Linux only."""
 
 import argparse
+import json
 import os
 import re
 import socket
+import sqlite3
 import subprocess
 import sys
 import tempfile
@@ -93,6 +95,17 @@ def stepping(size, database):
     return act
 
 
+def late_taps(size, database):
+    def act(server):
+        table = server.table(odd_records.moves_on_a_full_pile(size))
+        with closing(sqlite3.connect(database)) as stored:
+            (heading,) = stored.execute("SELECT heading FROM games ORDER BY id DESC").fetchone()
+        table.timeout, form = 300, {"move": '{"type":"draw","seat":1}', "stamp": json.loads(heading)["stamp"]}
+        return _tally(table.post("/moves", key=key, **form) for key in range(4))
+
+    return act
+
+
 def stalled_uploads(size, database):
     head = b"POST /api/tables HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 4000000\r\n\r\n"
 
@@ -121,6 +134,7 @@ CASES = {
     "New tables with a 300 kB deck": (tables_with_a_large_deck, 30),
     "Stored tables with that deck, each opened": (reading_tables_with_a_large_deck, 40),
     "100 steps through an earlier game of that many moves": (stepping, 900),
+    "Four taps from a screen that is that many moves behind": (late_taps, 900),
     "Stalled uploads of 4 MB": (stalled_uploads, 5),
 }
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.store import backups
+from companion.store import backups, watched
 from companion.store.database import DatabaseProblem
 from tests.engine.support import as_json, record
 from tests.serving import Server, call, run, wait_until
@@ -79,17 +79,20 @@ def test_a_move_whose_file_goes_in_the_middle_of_it_is_not_acknowledged(host, ta
     assert table.creator.tap("draw 0").status == 503
 
 
-def test_a_file_that_is_overwritten_where_it_lies_stops_the_saving(host, table, caplog):
+@pytest.mark.parametrize("times", [1000, 1_000_000])
+def test_a_file_that_is_overwritten_where_it_lies_stops_the_saving(host, table, caplog, times):
     seen = table.creator.stamp
     host.tables.store.empty_log()
-    host.database.write_bytes(b"something else" * 1000)
+    host.database.write_bytes(b"something else" * times)
     assert (table.creator.tap("draw 0", seen).status, health(host)) == (503, 503)
     assert "restore a backup" in caplog.text
     with pytest.raises(DatabaseProblem):
         backups.back_up(host.database)
 
 
-def test_a_file_that_is_only_touched_goes_on(host, table):
+@pytest.mark.parametrize("checked_whole", [0, 8_000_000])
+def test_a_file_that_is_only_touched_goes_on(host, table, monkeypatch, checked_whole):
+    monkeypatch.setattr(watched, "CHECKED_ON_OPENING", checked_whole)
     os.utime(host.database, (1, 1))
     table.creator.log("draw 0")
     assert not list(host.database.parent.glob("*rescued*"))

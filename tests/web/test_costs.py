@@ -2,6 +2,7 @@
 
 import gc
 import io
+import itertools
 import json
 import shutil
 import sqlite3
@@ -14,7 +15,7 @@ import pytest
 
 from companion.engine import referee
 from companion.formats.record import replay
-from companion.server import serving
+from companion.server import sharing
 from companion.store import games
 from companion.store.sizes import MOVE_BYTES
 from companion.tables.imports import table_from_record
@@ -104,12 +105,33 @@ def test_an_earlier_game_that_goes_on_after_all_is_not_served_from_the_cache(hos
 
 
 @pytest.fixture
-def sharing(host, monkeypatch):
-    monkeypatch.setattr(serving.sys, "setswitchinterval", lambda seconds: None)
-    serving.share_time(host.tables)
+def host(tmp_path, monkeypatch):
+    """It shares its time as a server does."""
+    monkeypatch.setattr(sharing.sys, "setswitchinterval", lambda seconds: None)
+    with closing(Host(tmp_path / "games.sqlite3")) as host:
+        sharing.share_time(host.app, host.tables)
+        yield host
 
 
-def test_other_tables_are_served_while_a_tap_waits_for_the_write_lock(host, table, sharing):
+def test_a_table_whose_requests_keep_being_slow_waits_while_the_others_go_on(host, table, monkeypatch):
+    other, clock, rests = host.table(), itertools.count(step=0.7), []
+    monkeypatch.setattr(sharing.gevent, "spawn_later", lambda *rest: rests.append(rest))
+    with monkeypatch.context() as slowly:
+        slowly.setattr(sharing.time, "thread_time", clock.__next__)
+        for _ in range(3):
+            table.creator.log("reverse")
+            if rests:  # Setting it up may have been slow too.
+                break
+    waiting = gevent.spawn(table.creator.tap, "reverse")
+    gevent.sleep(0.1)
+    other.creator.log("draw 0")
+    assert not waiting.ready()
+    ((seconds, end_rest, code),) = rests
+    end_rest(code)
+    assert (waiting.get().status, seconds) == (200, pytest.approx(2.8))
+
+
+def test_other_tables_are_served_while_a_tap_waits_for_the_write_lock(host, table):
     other, seen = host.table(), table.creator.stamp
     with closing(sqlite3.connect(host.database, isolation_level=None)) as program:
         program.execute("BEGIN IMMEDIATE")
@@ -119,7 +141,7 @@ def test_other_tables_are_served_while_a_tap_waits_for_the_write_lock(host, tabl
     assert (waiting.get().status, table.view["version"]) == (200, 1)
 
 
-def test_other_tables_play_while_a_long_record_is_read_and_while_it_is_opened(host, table, sharing):
+def test_other_tables_play_while_a_long_record_is_read_and_while_it_is_opened(host, table):
     importing = gevent.spawn(host.phone().post, "/api/tables", json=odd_records.rewinds(400))
     gevent.sleep(0)
     table.creator.log("draw 0")
@@ -133,7 +155,7 @@ def test_other_tables_play_while_a_long_record_is_read_and_while_it_is_opened(ho
     assert len({id(each.get()) for each in opening}) == 1
 
 
-def test_a_refusal_from_slow_work_reaches_its_sender_and_not_the_terminal(host, sharing, capfd):
+def test_a_refusal_from_slow_work_reaches_its_sender_and_not_the_terminal(host, capfd):
     assert post(host.phone(), odd_records.nested_events(30)) == "beyond_limit"
     assert capfd.readouterr().err == ""
 

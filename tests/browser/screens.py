@@ -205,7 +205,7 @@ def refereeing(server, new_phone, names):
     yield "referee", phone.open("/referee")
     for topic in phone.page.locator("#topics a").evaluate_all("links => links.map(link => link.id)"):
         phone.open("/referee").tap(phone.page.locator(f"#{topic}"))
-        while (unanswered := phone.page.locator(".answers:not(:has([aria-current])) a")).count():
+        while (unanswered := phone.page.locator(".replies:not(:has([aria-current])) a")).count():
             phone.tap(unanswered.last)
         yield f"referee-{topic}", phone
 

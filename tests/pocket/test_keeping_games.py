@@ -8,6 +8,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
+from tests.pocket.phone import START_MS
 from tests.pocket.static_host import listed_files
 
 pytestmark = pytest.mark.slow
@@ -29,10 +30,6 @@ def new_release(site, folder):
     script = folder / "service-worker.js"
     script.write_bytes(script.read_bytes().replace(old.encode(), new.encode()))
     return folder
-
-
-def release_of(phone):
-    return phone.page.evaluate("getComputedStyle(document.documentElement).getPropertyValue('--release')")
 
 
 def test_a_full_phone_refuses_the_tap_and_takes_it_once_there_is_room(offline_phone, new_phone):
@@ -92,12 +89,13 @@ def test_a_new_release_gets_only_what_changed_and_begins_at_the_next_start(
     static_host.publish(new_release(site, tmp_path / "release"))
     before = static_host.bytes_sent
     phone.reload().is_told("updated").tap(phone.safe_draw).reaches(2)
-    assert release_of(phone) == ""
+    expect(phone.page.locator("html")).not_to_have_css("--release", "2")
     assert static_host.bytes_sent - before < 100_000
 
     static_host.close()
-    assert len(phone.reload().moves) == 2
-    assert release_of(phone) == "2"
+    phone.page.reload()
+    expect(phone.page.locator("html[data-running]")).to_have_css("--release", "2", timeout=START_MS)
+    assert len(phone.moves) == 2
 
 
 def test_a_download_that_breaks_off_says_so_and_can_be_tried_again(new_phone, static_host, site, tmp_path):

@@ -9,8 +9,10 @@ const register = () => serviceWorker.register(`${ROOT}service-worker.js`);
 const next = (target, name) => new Promise((resolve) => target.addEventListener(name, resolve, { once: true }));
 const isOurs = (worker) => worker?.scriptURL === `${ROOT}service-worker.js`;
 let stopApp = () => {};
+let stopped = false;
 
 function stop(problem, detail = "") {
+  stopped = true;
   stopApp();
   html.removeAttribute("data-running");
   if (problem === "elsewhere") say(problem, "cover", { button: "useHere" });
@@ -45,7 +47,7 @@ async function install() {
 async function beginWaitingRelease({ waiting }) {
   if (!waiting) return;
   waiting.postMessage("take over");
-  await Promise.race([next(serviceWorker, "controllerchange"), new Promise((resolve) => setTimeout(resolve, 3000))]);
+  await new Promise((resolve) => setTimeout(resolve, 5000)); // The page reloads long before, unless the browser holds back.
 }
 
 function lookForRelease(registration) {
@@ -88,15 +90,17 @@ async function start() {
   const tabs = new BroadcastChannel(`tabs ${ROOT}`);
   tabs.postMessage("mine");
   tabs.onmessage = () => stop("elsewhere");
-  serviceWorker.oncontrollerchange = () => "running" in html.dataset ? stop("elsewhere") : location.reload();
+  serviceWorker.oncontrollerchange = () => stopped || location.reload();
+  const registration = await serviceWorker.getRegistration(ROOT);
+  await beginWaitingRelease(registration);
+  if (stopped) return;
+
   const screenChanged = keepLastScreen();
   const onReply = (update) => {
     if (update) document.dispatchEvent(new CustomEvent("update", { detail: update }));
     screenChanged();
   };
   stopApp = connect({ onProblem: stop, onReply });
-  const registration = await serviceWorker.getRegistration(ROOT);
-  await beginWaitingRelease(registration);
 
   let reply = await fetch(location.href);
   if (resumed && !reply.ok) reply = await fetch(ROOT);

@@ -28,7 +28,8 @@ def _aimed(html: str, target: str, swap: str, *, push: bool = False) -> Response
 
 def page(template: str, visit: Visit | None = None, **values: Any) -> Response:
     """The stage alone for htmx, else the whole page. `url` is where to fetch it again, if not from here."""
-    values.setdefault("url", quote(request.path) + request.full_path.removeprefix(request.path).rstrip("?"))
+    query = request.full_path.removeprefix(request.path).rstrip("?")
+    values.setdefault("url", quote(request.script_root + request.path) + query)
     values.setdefault("sheet", None)
     if request.method == "GET" and not known_phone():
         phone_or_new()  # Before the first post, or its repeat would come from another new phone.

@@ -126,6 +126,8 @@ def test_every_link_stays_under_the_prefix_and_opens_and_none_needs_another_phon
     while waiting:
         page = worker.ask(address := waiting.pop())
         assert page.status == 200, address
+        values = [value or "" for element in page.elements for value in element.attrs.values()]
+        assert [value for value in values if value.startswith("/") and not value.startswith(PREFIX)] == []
         sendable = [button.form for button in page.find("button")]
         for element in (each for each in page.elements if each.tag != "form" or each in sendable):
             for attribute in ("href", "src", "action", "formaction"):

@@ -88,7 +88,7 @@ def test_a_game_goes_to_a_host_and_comes_back(offline_phone, tmp_path):
 def test_a_deck_comes_in_and_goes_out(offline_phone, ending):
     data = (ROOT / "tests/formats/workbooks/box.xlsx").read_bytes()
     if ending == "csv":
-        data = "Nom;Type;Nombre\nCthulhu;cthulhu;2\nCounterspell;counterspell;6\nFée;action;40".encode(
+        data = "Nom;Type;Nombre\nCthulhu;cthulhu;2\nCounterspell;;6\nElder Sign;;8\nFée;action;40".encode(
             "cp1252"
         )
     phone = offline_phone.open_game().follow("/menu").follow("/deck").follow("/deck/import")

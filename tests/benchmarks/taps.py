@@ -1,4 +1,4 @@
-"""Counts the taps of simulated games, one after another at one table: python -m tests.benchmarks.taps"""
+"""Counts the taps of simulated games in Chromium: python -m tests.benchmarks.taps"""
 
 import argparse
 from pathlib import Path
@@ -9,14 +9,20 @@ from tests.browser.players import Score, at_a_learnt_table, at_a_new_table, four
 from tests.serving import Server
 
 
-def scores(players, games):
-    for seed in range(1, games + 1):
-        if seed > 1:
-            players.rematch()
+def at_one_table(phones, logging, seeds):
+    players = at_a_new_table(phones, logging)
+    for seed in seeds:
         score = players.play(table := four_player_table(seed))
         if score.typed:
             score.taps["copies"] = players.give_copies(table)
         yield score
+        players.rematch()
+
+
+def at_learnt_tables(phones, logging, seeds, server):
+    for seed in seeds:
+        players = at_a_learnt_table(phones, logging, server.table(learnt_game(logging)))
+        yield players.play(four_player_table(seed))
 
 
 def main():
@@ -25,7 +31,9 @@ def main():
     parser.add_argument("--games", type=int, default=6)
     parser.add_argument("--phones", type=int, choices=[1, 4], default=1)
     parser.add_argument("--height", type=int, default=PHONE["height"], help="of the screen, in pixels")
-    parser.add_argument("--learnt", action="store_true", help="start with a deck that knows every card")
+    parser.add_argument(
+        "--learnt", action="store_true", help="each game at a new table that knows every card"
+    )
     asked = parser.parse_args()
     with (
         TemporaryDirectory() as folder,
@@ -34,11 +42,9 @@ def main():
     ):
         screen, total = PHONE | {"height": asked.height}, Score()
         phones = [Phone(browser, server.port, viewport=screen) for _ in range(asked.phones)]
-        if asked.learnt:
-            players = at_a_learnt_table(phones, asked.logging, server.table(learnt_game(asked.logging)))
-        else:
-            players = at_a_new_table(phones, asked.logging)
-        for number, score in enumerate(scores(players, asked.games), 1):
+        games = (phones, asked.logging, range(1, asked.games + 1))
+        scores = at_learnt_tables(*games, server) if asked.learnt else at_one_table(*games)
+        for number, score in enumerate(scores, 1):
             print(f"Game {number}: {score}", flush=True)
             total += score
         print(f"All games: {total}")

@@ -258,6 +258,8 @@ def _held_by(value, forms_seat, entries):
             entry = next(waiting, None)
         if entry and forms_seat and "seat" in entry.move:
             move = {"seat": int(forms_seat)} | move
+        if entry and move["type"] == "pass":  # The last Elder Sign of a round goes to nobody.
+            move = {"to": entry.move.get("to")} | move
         if entry is None or move != entry.move:
             return []
         held.append(entry)

@@ -123,7 +123,7 @@ def test_piles_and_rules_open_offline_as_last_known_and_catch_up_afterwards(seat
         expect(ada.page.locator("#stage")).to_have_attribute("data-url", f"/t/{table.code}/{address}")
         expect(ada.page.locator("#status")).to_contain_text(as_of)
     expect(ada.tap("Table").move("end_turn")).to_be_visible()
-    ada.tap(ada.page.locator(".latest a")).says("unopened").tap("Piles").reaches(0)
+    ada.tap(ada.page.locator(".latest a:visible")).says("unopened").tap("Piles").reaches(0)
     proxy.come_back()
     expect(ada.reaches(1).page.locator("#status")).to_be_empty()
 

@@ -63,6 +63,7 @@ def test_a_rematch_from_the_recap_leads_the_other_readers_to_the_new_game(keeper
     keeper.tap("Rematch")
     for phone in (keeper, reader):
         expect(phone.page.locator("#board")).to_be_visible()
+    expect(keeper.tap("How to deal").page.locator("#dealing")).to_be_in_viewport(ratio=1)
 
 
 def test_stepping_keeps_its_move_over_a_reload(keeper):

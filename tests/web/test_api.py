@@ -119,7 +119,7 @@ def test_other_errors_have_the_same_shape(host, program):
 def test_pages_and_programs_play_the_same_game(host, program):
     phone = Phone(host, f"/t/{program.made['code']}").sit("East")
     program.send("end_turn 0")
-    assert "North drew and ended the turn." in phone.open().words
+    assert phone.open().find(id="stage", **{"data-waiting": "1"})
     phone.log("play 1 dagon")
     assert program.get().json["discard"] == ["dagon"]
 

@@ -176,6 +176,8 @@ def before_a_game(server, new_phone, names):
     yield "players-none", setting_up.count_the_box(host)
     home = f"/t/{host.code}"
     setting_up.add_players(host, names[1:])
+    yield "deal-one-phone", host.open(f"{home}/deal")
+    host.open(home)
     yield "joining", guest.open(home)
     yield "players", setting_up.sit_down(host, names[0])
     yield "players-seat-chosen", host.tap(setting_up.seat(host, names[2]))

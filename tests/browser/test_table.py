@@ -91,6 +91,17 @@ def test_a_phone_in_the_middle_turns_to_whoever_is_up_while_the_seats_stay_put(g
     assert side_of(phone, "#outlook") == "bottom"
 
 
+def test_a_phone_in_the_middle_stands_upright_while_someone_types(game):
+    phone = switch_on(game.keeper, game, "middle")
+    game.log("end_turn 0", "end_turn 1", {"type": "end_turn", "seat": 2, "event": True})
+    assert side_of(phone, "#outlook") == "top"
+    phone.tap(phone.page.locator("#board a[href*=name-event]")).page.locator(".sheet #label").focus()
+    assert side_of(phone, "#outlook") == "bottom"
+    phone.page.keyboard.press("Escape")
+    expect(phone.page.locator(".sheet")).to_have_count(0)
+    assert side_of(phone, "#outlook") == "top"
+
+
 def test_a_phone_in_the_middle_sounds_the_alarm_for_someone_else(game):
     buzzes = "window.buzzes = 0; navigator.vibrate = () => ++buzzes"
     for phone in (switch_on(game.me, game, "middle"), game.neighbour):

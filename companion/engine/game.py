@@ -39,6 +39,10 @@ class Step(Struct, frozen=True, eq=False, weakref=True):
     shortcut: "Step | None" = None
     """A jump pointer along `undo_to`, with which any rewind takes logarithmic time."""
 
+    def __repr__(self) -> str:
+        # The default follows all three pointers, which takes exponential time and memory.
+        return f"Step({self.number}, {self.move})"
+
     def back_to_deal(self) -> Iterator["Step"]:
         step: Step | None = self
         while step:

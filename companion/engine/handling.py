@@ -116,8 +116,10 @@ def shuffled(state: State) -> State:
 def without_interrupt(state: State, index: int = -1) -> State:
     """Closes an interrupt: Cthulhu is shuffled back (R5, R7), and an Event leaves the game (R10)."""
     interrupts = list(state.interrupts)
+    index %= len(interrupts)
     closed = interrupts.pop(index)
-    state = replace(state, interrupts=tuple(interrupts))
+    rounds = (replace(each, depth=each.depth - 1) if index < each.depth else each for each in state.rounds)
+    state = replace(state, interrupts=tuple(interrupts), rounds=tuple(rounds))
     if isinstance(closed, OpenEvent):
         return replace(state, removed=(*state.removed, closed.face)) if closed.face else state
     return shuffled(replace(state, deck=state.deck + 1))

@@ -31,7 +31,7 @@ class Round(Struct, frozen=True):
     does: Literal["draw", "discard"]
     waiting: tuple[int, ...]
     depth: int
-    """How many interrupts were open when it began. A further one holds it up."""
+    """How many of the open interrupts are older than it. A further one holds it up."""
 
 
 class Outcome(Struct, frozen=True):

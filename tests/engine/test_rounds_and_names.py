@@ -54,6 +54,25 @@ def test_cthulhu_holds_a_round_up_and_draws_meanwhile_are_not_part_of_it():
     assert view_of(then(game, "counter 1")).round.waiting == (0, 2)
 
 
+@pytest.mark.parametrize(
+    "outlived",
+    [
+        ["end_turn 0 cthulhu", ALL_DRAW, "draw 0 cthulhu", "lose 0"],
+        ["end_turn 0 cthulhu", ALL_DRAW, "draw 0", "counter 0"],
+        ["end_turn 0 stargate", ALL_DRAW, "draw 0", "resolve"],
+    ],
+)
+def test_a_round_that_outlives_what_it_began_in_is_still_held_up_by_the_next_event(outlived):
+    game = game_after(*outlived, SOME_EVENT, players=4, ending="last_survivor")
+    assert view_of(game).round is None
+    assert view_of(then(game, "resolve")).round.waiting == (2, 3)
+
+
+def test_a_long_game_prints_as_briefly_as_a_short_one():
+    short, long = (repr(game_after(*["skip 0", "skip 1", "skip 2"] * laps)) for laps in (1, 3))
+    assert len(long) == len(short)
+
+
 def test_a_round_does_not_wait_for_a_seat_that_is_out_or_cannot_discard():
     assert view_after(ALL_DRAW, "leave 2", players=4).round.waiting == (0, 1, 3)
     assert view_after(correct(hands=[5, 1, 0]), ALL_DISCARD).round.waiting == (0,)

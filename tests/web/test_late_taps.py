@@ -173,4 +173,3 @@ def test_a_table_that_plays_on_while_one_phone_holds_its_taps_ends_as_the_real_o
         assert {name: view[name] for name in truth} == truth, seed
         assert logging == "draws" or sorted(view["discard"]) == sorted(keeper.table.discard)
     assert totals["taps"] > totals["there"] + totals["asked"] and totals["there"] > 50
-    print(totals)

@@ -48,7 +48,7 @@
       const surplus = Math.max(element.scrollHeight - element.clientHeight, element.scrollWidth - element.clientWidth);
       if (surplus > 1) faults.push(`${element.id || "the page"} overflows by ${surplus} px`);
     }
-    const drawn = shown("#headline, .place > :is(.avatar, b), #deck, .side .card, #spotlight .card, #outlook, #queue, .thumb > *, .tally, .qr");
+    const drawn = shown("#headline, .place > :is(.avatar, b), #deck, .side .card, #spotlight .card, #outlook, #queue, .thumb > *, #tabs, .tally, .qr");
     drawn.forEach((one, place) => {
       for (const other of drawn.slice(place + 1)) {
         if (overlap(one.getBoundingClientRect(), other.getBoundingClientRect()) > 4) report(`lies on ${other.id || other.className || other.innerText}`, one);

@@ -113,7 +113,7 @@ def piles(server, new_phone, names):
 
 def in_the_middle(server, new_phone, names):
     """Six seats never turn it sideways, so it has five at most."""
-    game = Game(server, new_phone, names[:5], logging="draws")
+    game = Game(server, new_phone, names[:5], logging="all")
     phone = game.keeper.open(f"{game.home}/menu")
     phone.page.locator("[data-preference=middle]").check()
     yield "menu-middle", phone
@@ -121,7 +121,9 @@ def in_the_middle(server, new_phone, names):
     for seat in game.seats:
         yield f"turn-middle-{seat}", phone
         game.log(f"end_turn {seat}")
-    game.log("end_turn 0", "end_turn 1 cthulhu")
+    game.log("play 0 dagon", "end_turn 0", "play 1 card-b")
+    yield "turn-middle-follow-up", phone
+    game.log("end_turn 1 cthulhu")
     yield "cthulhu-middle", phone
     yield "sheet-middle", phone.tap("Why?")
 
@@ -136,7 +138,7 @@ def television(server, new_phone, names):
         *(f"play {seat} action-{seat * 3}" for seat in range(len(names))), "end_turn 0 event-1", "resolve"
     )
     yield "display-crowded", screen.open(f"/t/{table.code}/display")
-    screen.reaches(table.log("draw 2 event-2", "draw 1 cthulhu")["version"])
+    screen.reaches(table.log({"type": "draws_only"}, "draw 2 event-2", "draw 1 cthulhu")["version"])
     yield "display-cthulhu", screen
 
 

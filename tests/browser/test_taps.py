@@ -34,12 +34,12 @@ def test_a_tap_that_does_not_clash_with_what_came_first_goes_in(seated, proxy, t
 
 
 def test_the_loser_of_a_clash_is_told_also_after_a_reload_and_logs_it_in_one_tap(seated, proxy, table):
-    ada = one_move_behind(seated(0, port=proxy.port), proxy, table, "play 0 card-a")
+    ada = one_move_behind(seated(0, port=proxy.port), proxy, table, "play 0 other")
     ada.move("play", "dagon").tap()
     ada.sees("Dagon", within="#notice").page.clock.resume()
     ada.page.reload()
     ada.tap(ada.move("play", "dagon", "#notice")).reaches(2)
-    assert [move["card"] for move in table.moves] == ["card-a", "dagon"]
+    assert [move["card"] for move in table.moves] == ["other", "dagon"]
     ada.page.reload()
     expect(ada.page.locator("#notice")).to_be_empty()
 

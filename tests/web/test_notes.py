@@ -46,7 +46,7 @@ def news(phone):
 
 
 def press(phone, page, field, value):
-    [button] = page.find("button", name=field, value=value)
+    *_on_the_board_behind, button = page.find("button", name=field, value=value)
     return phone.request("POST", button.form.attrs["action"], data=page.fields(button.form) | {field: value})
 
 

@@ -122,11 +122,15 @@ def others_drawing(head: Step) -> list[Move]:
     if not isinstance(state.interrupt, OpenEvent):
         return []
     for step in head.back_to_deal():
-        if step.move is None or step.previous is None or step.move.type == "everyone":
+        if step.move is None or step.previous is None:
             return []
         if (depth := len(step.previous.state.interrupts)) < len(state.interrupts):
             break
-        if depth == len(state.interrupts) and step.move.type == "draw":
+        if depth > len(state.interrupts):
+            continue
+        if step.move.type == "everyone":
+            return []
+        if step.move.type == "draw":
             drawn.add(step.move.seat)
     rest = [Move("draw", seat) for seat in state.seats_in if seat not in drawn]
     return [*rest, Move("resolve")] if drawn and rest else []

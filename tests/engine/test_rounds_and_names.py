@@ -6,10 +6,10 @@ import pytest
 
 from companion.engine import referee
 from companion.engine.cards import EFFECTS
-from companion.engine.effects import FOLLOW_UPS, effect_shown_by
+from companion.engine.effects import FOLLOW_UPS, effect_shown_by, others_drawing
 from companion.engine.moves import FIELDS, HISTORY_MOVES, RULES, MoveType
 from companion.engine.view import view_of
-from tests.engine.support import CARDS, DECK_SIZE, correct, game_after, refusal, then, view_after
+from tests.engine.support import CARDS, DECK_SIZE, correct, game_after, move, refusal, then, view_after
 from tests.simulated_table import card
 
 ALL_DRAW, ALL_DISCARD = ({"type": "everyone", "does": does} for does in ("draw", "discard"))
@@ -66,6 +66,12 @@ def test_a_round_that_outlives_what_it_began_in_is_still_held_up_by_the_next_eve
     game = game_after(*outlived, SOME_EVENT, players=4, ending="last_survivor")
     assert view_of(game).round is None
     assert view_of(then(game, "resolve")).round.waiting == (2, 3)
+
+
+def test_the_others_can_draw_in_an_event_unless_it_had_a_round_of_its_own():
+    one_drew = game_after("end_turn 0 stargate", SOME_EVENT, ALL_DRAW, "finish_round", "resolve")
+    assert others_drawing(one_drew.head) == [move("draw 0"), move("draw 2"), move("resolve")]
+    assert others_drawing(then(one_drew, ALL_DRAW, "finish_round").head) == []
 
 
 def test_a_long_game_prints_as_briefly_as_a_short_one():

@@ -72,7 +72,7 @@ def test_a_whole_game_loses_no_saved_tap(new_phone, static_host, logging):
     count_the_box(phone, FOUR_PILES)
     for name in NAMES[:4]:
         expect(seat(phone.fill("A player’s name", name).tap("Add"), name)).to_be_visible()
-    start(go_to_deal(phone, every_card=logging == "all"))
+    start(go_to_deal(phone, NAMES[2], every_card=logging == "all"))
 
     def check(counts):
         view = phone.fetch(f"{phone.base}/api/tables/{phone.code}")

@@ -33,9 +33,9 @@ def test_every_follow_up_of_an_effect_is_a_legal_move_that_shows_that_effect(eff
     state = game_after("play 0 dagon").state
     moves = FOLLOW_UPS[effect](state, 0)
     assert bool(moves) == (effect not in ("peek", "end_turn"))
-    for move in moves:
-        referee.apply(state, move)
-        assert effect_shown_by(move, state, 0) == effect
+    for follow_up in moves:
+        referee.apply(state, follow_up)
+        assert effect_shown_by(follow_up, state, 0) == effect
 
 
 def test_a_round_ticks_off_each_seat_and_holds_up_the_turn():

@@ -224,6 +224,8 @@ class Controls:
     def _prompt(self) -> list[Group]:
         """Apart from its buttons, since it names the player and they do not."""
         name = self._state.name(self._seat)
+        if self._state.phase == "discard":  # With a caption here too, the cards and the scene do not move.
+            return [Group("", [], _("Wrong count?"))]
         if self._state.phase != "turn":
             return []
         if self._draws_from_the_bottom:
@@ -246,7 +248,7 @@ class Controls:
             )
             return [
                 Group(
-                    "row",
+                    "draws",
                     [Button(mine, "big me").logging(denial), Button(theirs, "big them").logging(denial)],
                 )
             ]

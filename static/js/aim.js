@@ -14,6 +14,7 @@ let screens = []; // As each was just before it changed, oldest first.
 let press = null;
 let lastTap = { time: -Infinity };
 let aimedAt = null;
+let isChanging = false;
 let timer;
 
 const meaningOf = (control) => ["name", "value", "formaction", "href"].map((name) => control.getAttribute(name)) + control.form?.getAttribute("action");
@@ -32,7 +33,10 @@ function markUnsteady(milliseconds) {
 
 on("changing", () => {
   const time = Date.now();
-  if (screens.at(-1)?.time > time - 10) return;
+  // One change can announce itself again when it is half done, however long it takes.
+  if (isChanging || screens.at(-1)?.time > time - 10) return;
+  isChanging = true;
+  queueMicrotask(() => (isChanging = false));
   const fields = new Map([...document.forms].map((form) => [form, new FormData(form)]));
   const controls = [...byId("app").querySelectorAll(CONTROLS)].map((control) => ({
     box: control.getBoundingClientRect(),

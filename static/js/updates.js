@@ -32,7 +32,9 @@ function adopt({ from, html, ...situation }) {
 function patch(message) {
   const parts = document.createElement("template");
   parts.innerHTML = message.html;
-  const arrived = [...parts.content.children];
+  // A flying card needs layers of its own, which would hold up the frame that shows the move.
+  const flights = parts.content.getElementById("flights");
+  const arrived = [...parts.content.children].filter((part) => part !== flights);
   changing(() => {
     tell("changing");
     for (const part of arrived) {
@@ -44,7 +46,10 @@ function patch(message) {
     adopt(message);
   });
   // After the paint. Until then the new links are plain links, which work too.
-  requestAnimationFrame(() => setTimeout(() => arrived.forEach((part) => htmx.process(part))));
+  requestAnimationFrame(() => setTimeout(() => {
+    arrived.forEach((part) => htmx.process(part));
+    if (flights) byId("flights")?.replaceWith(flights);
+  }));
 }
 
 // The page that this gives is at least as new as the call.

@@ -172,3 +172,17 @@ def test_a_safe_draw_restyles_only_a_small_part_of_the_page(browser, game):
     events = json.loads(browser.stop_tracing())["traceEvents"]
     restyled = [event["args"]["elementCount"] for event in events if event["name"] == "UpdateLayoutTree"]
     assert 0 < max(restyled) < page.locator("#stage *:visible").count() / 2
+
+
+def test_the_scene_and_the_cards_keep_their_places_when_a_discard_is_due(server, new_phone):
+    game = Game(server, new_phone, NAMES[:4], logging="all")
+    game.log("draw 0", "draw 0")
+
+    def places():
+        parts = [(game.me, ".scene"), (game.me, "#hand .all"), (game.neighbour, ".scene")]
+        return [phone.page.locator(part).bounding_box() for phone, part in parts]
+
+    before = places()
+    game.log("end_turn 0")
+    assert game.table.view["phase"] == "discard"
+    assert places() == before

@@ -75,7 +75,7 @@ def test_a_card_flies_to_its_seat_and_takes_no_tap_meanwhile(game):
     page.evaluate("addEventListener('animationstart', ({ target }) => target.getAnimations()[0]?.pause())")
     game.log("end_turn 0")
     page.wait_for_function("document.querySelector('#flights i')?.getAnimations()[0]?.playState === 'paused'")
-    page.evaluate("document.querySelector('#flights i').getAnimations()[0].currentTime = 400")
+    page.evaluate("document.querySelector('#flights i').getAnimations()[0].currentTime = 290")
     assert side_of(game.neighbour, "#flights i") == side_of(game.neighbour, "#seat0")
     game.neighbour.tap(safe_draw(game.neighbour)).reaches(2)
 

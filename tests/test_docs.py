@@ -18,6 +18,7 @@ SHORTER = {
     "tests.benchmarks.calibration": "--games 12",
     "tests.benchmarks.costs": "rewinds",
     "tests.benchmarks.speed": "--rows update --rounds 1",
+    "tests.benchmarks.taps": "--games 1",
     "tests.chaos": "--kills 1",
     "tests.pocket.benchmark": "--starts 1 --taps 1",
 }
@@ -25,6 +26,7 @@ PRINTS = {
     "tests.benchmarks.calibration": "48 games of simulated players",
     "tests.benchmarks.costs": "full rewinds and forwards",
     "tests.benchmarks.speed": "live updates, in German",
+    "tests.benchmarks.taps": "taps a turn over",
     "tests.chaos": "all six phones agree",
     "tests.pocket.benchmark": "Tap to paint",
     "tests.messages": "de lacks 0",

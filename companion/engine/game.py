@@ -1,7 +1,7 @@
 """A game is its set-up and its moves, as a chain of immutable steps. Undo and redo move a pointer."""
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import filterfalse, takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -178,15 +178,17 @@ def amendment(game: Game, move: Move) -> tuple[list[Line], list[Step]]:
             misfits.append(step)
 
     # Cards that were named later come first, so that the changed line can be one of them.
-    namings = [step for step in later if step.move and step.move.type == "define" and not step.move.label]
-    for step in namings:
+    for step in filter(_names_a_card, later):
         play_again(step, changed.version)
     for each in move.moves or ():
         play_line(each, changed.version)
-    for step in later:
-        if step not in namings:
-            play_again(step, step.version)
+    for step in filterfalse(_names_a_card, later):
+        play_again(step, step.version)
     return lines, misfits
+
+
+def _names_a_card(step: Step) -> bool:
+    return step.move is not None and step.move.type == "define" and not step.move.label
 
 
 def amended(game: Game, move: Move, lines: Sequence[Line]) -> Game:

@@ -95,9 +95,10 @@ class LateTap:
         return Judgement("ask", plain if is_possible else (), rival)
 
     def _rival_of(self, meant: Move) -> Step | None:
+        same_turn, unexplained = set(self._same_turn), set(self._unexplained)
         for step in self._since:
-            if step in self._same_turn:
-                if step in self._unexplained and _rivals(step, meant):
+            if step in same_turn:
+                if step in unexplained and _rivals(step, meant):
                     return step
             elif step.move == meant and _turn_of(step) <= self._turn + 1 and meant.type not in _TIMELESS:
                 return step  # Someone may have logged it just after the closing draw.

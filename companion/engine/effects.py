@@ -13,7 +13,7 @@ _MOST_REORDERED = 5
 # These only say which card it was, so what the card does is still to come.
 _NAMING = ("define", "identify")
 _WITHOUT_A_CHOICE: tuple[Effect, ...] = ("skip", "shuffle", "reverse", "extra_turn", "pass_over")
-_ROUNDS: dict[Effect | None, Literal["draw", "discard"]] = {"all_draw": "draw", "all_discard": "discard"}
+ROUNDS: dict[Effect | None, Literal["draw", "discard"]] = {"all_draw": "draw", "all_discard": "discard"}
 
 
 def _others(state: State, actor: int) -> list[int]:
@@ -141,7 +141,7 @@ def round_asked_for(head: Step) -> Literal["draw", "discard"] | None:
     if head.state.round:
         return head.state.round.does
     cause = latest_cause(head)
-    return _ROUNDS.get(cause.effect) if cause else None
+    return ROUNDS.get(cause.effect) if cause else None
 
 
 def within_its_round(head: Step, move: Move) -> list[Move]:

@@ -60,6 +60,8 @@ class Table(Struct, frozen=True):
     """What is not offered for the deck again: a game's number, with a card's label or a corrected id."""
     card_plays: dict[str, int] = {}
     """By card id, how often this table played it in earlier games."""
+    games_learnt_from: int = 0
+    """The latest game that those figures include."""
     effects_seen: dict[str, tuple[Effect, int, int]] = {}
     """By card id, the effect that has followed it once, with the game's number and the line of its log."""
     news: tuple[News, ...] = ()

@@ -178,10 +178,13 @@ def with_lessons_of_last_game(table: Table, stored: StoredGame | None) -> Table:
         if not card.counted and (unnamed := table.deck.catch_all_for(card)) and seen > card.copies:
             copies = min(seen, card.copies + unnamed.copies)
             table = replace(table, deck=_out_of_the_unnamed(table.deck, replace(card, copies=copies)))
+    if stored.heading.number <= table.games_learnt_from:  # The start after it was taken back.
+        return table
     moves = (step.move for step in game.head.back_to_deal() if step.move)
     plays = Counter(move.card for move in moves if move.type in ("play", "discard"))
     # Older games count for less and less, so that the quick cards follow the table's habits.
     counts = {
         card.id: table.card_plays.get(card.id, 0) * 3 // 4 + 4 * plays[card.id] for card in table.deck.cards
     }
-    return replace(table, card_plays={card_id: count for card_id, count in counts.items() if count})
+    played = {card_id: count for card_id, count in counts.items() if count}
+    return replace(table, card_plays=played, games_learnt_from=stored.heading.number)

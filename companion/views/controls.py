@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from companion.engine.cards import Effect
 from companion.engine.effects import (
     FOLLOW_UPS,
+    ROUNDS,
     Cause,
     in_one_tap,
     latest_cause,
@@ -159,7 +160,7 @@ class Controls:
     def _effect_seen_once(self, cause: Cause) -> Effect | None:
         """A guess, until it has happened twice. A round is too much to open on a guess."""
         seen = self._table.effects_seen.get(cause.card.id) if cause.card else None
-        return seen[0] if seen and seen[0] not in ("all_draw", "all_discard") else None
+        return seen[0] if seen and seen[0] not in ROUNDS else None
 
     def _something_to_mend(self, anything: Button) -> Group | None:
         state, move = self._state, self._head.move

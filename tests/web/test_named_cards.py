@@ -92,6 +92,17 @@ def test_an_event_named_after_a_star_card_is_one_card_and_offers_its_effect(tabl
     assert [each.name for each in table.stored.deck.events].count("Stargate") == 1
 
 
+def test_a_start_that_is_taken_back_does_not_count_the_last_games_plays_twice(table):
+    north = table.phones[0]
+    name(north, "Fog")
+    north.log("abandon")
+    north.post("/start")
+    once = table.stored.card_plays
+    assert north.post("/take-back-start", {"stamp": north.stamp}).status < 400
+    north.post("/start")
+    assert table.stored.card_plays == once == {"fog": 4}
+
+
 def test_a_name_is_never_lost_and_the_most_played_cards_lead_the_next_game(host):
     table = host.table(record(cards=FOUR_PILES, logging="draws"))
     north = table.phones[0]

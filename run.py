@@ -67,7 +67,8 @@ def main(arguments: list[str]) -> None:
         if "--quick" not in arguments:
             install_browser()
         os.chdir(ROOT)
-        hand_over("pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments[1:])
+        # Slow tests stand together, so a worker that is done takes over from another.
+        hand_over("pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal", *arguments[1:])
     else:
         install(".", "app-installed")
         hand_over("companion", *arguments)

@@ -19,6 +19,8 @@ function turn() {
   const sideways = Math.abs(Math.sin(angle)) > 0.9 && innerHeight > innerWidth;
   const quarter = sideways ? (Math.sin(angle) > 0 ? 1 : 3) : Math.cos(angle) < -0.01 ? 2 : 0;
   root.dataset.quarter = turns ? quarter : "";
+  root.classList.toggle("turned", Boolean(turns && quarter));
+  root.classList.toggle("sideways", Boolean(turns && sideways));
   // The drawn seats turn back by as much, so each stays on the side where its player sits.
   root.style.setProperty("--facing", turns ? Number(seat) + (seats * quarter) / 4 : "");
 }

@@ -73,6 +73,10 @@ class Table(Struct, frozen=True):
     """The number of the first game of each season after the first."""
 
     @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(seat.name for seat in self.seats)
+
+    @property
     def members(self) -> set[str]:
         """The phones that can log."""
         return {self.creator, *(seat.phone for seat in self.seats if seat.phone)}

@@ -138,6 +138,8 @@ def _earned(recap: Recap) -> Iterable[Award | None]:
     yield most((seat for waking in wakings for seat in waking.faced[1:]), Award("target", (), 2))
     if shocks := [draw for draw in gambles if draw.kind == "cthulhu" and draw.risk < 0.5]:
         unluckiest = min(shocks, key=lambda draw: draw.risk)
-        yield Award("unlucky", (unluckiest.seat,), risk=unluckiest.risk)
+        # The award gives the risk in whole points, and would look arbitrary if another's read the same.
+        alike = {draw.seat for draw in shocks if round(100 * draw.risk) == round(100 * unluckiest.risk)}
+        yield Award("unlucky", (unluckiest.seat,), risk=unluckiest.risk) if len(alike) == 1 else None
     yield most((draw.seat for draw in draws if draw.kind == "event"), Award("events", (), 2))
     yield most((draw.seat for draw in draws if draw.seat not in troubled), Award("tiptoe", (), 3))

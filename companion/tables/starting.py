@@ -44,7 +44,7 @@ def start_game(
         tables.save(live, with_lessons_of_last_game(live.table, live.current))
         if made_up_names:
             tables.save(live, with_enough_seats(live.table, made_up_names))
-        table, players = live.table, tuple(seat.name for seat in live.table.seats)
+        table, players = live.table, live.table.names
         cards = deal(table.deck, table.rules, len(players)).deck
         if dealt not in (None, deal_key(table.deck, table.rules, len(players))):
             raise Refusal(

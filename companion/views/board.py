@@ -35,7 +35,7 @@ class Rim(Part, frozen=True):
 
 class Seat(Part, frozen=True):
     number: int
-    name: str
+    players: tuple[str, ...]
     cards: int | None
     """None while hands are not tracked."""
     mark: str
@@ -145,8 +145,8 @@ class Board:
         hands = {seat: state.hands[seat] for seat in state.seats_in if state.knows_hands}
         chances = self._chances_to_defend()
         return [
-            Seat(seat, name, hands.get(seat), marks.get(seat, ""), chances.get(seat))
-            for seat, name in enumerate(state.setup.players)
+            Seat(seat, state.setup.players, hands.get(seat), marks.get(seat, ""), chances.get(seat))
+            for seat in range(len(state.hands))
         ]
 
     def _chances_to_defend(self) -> dict[int, int]:
@@ -185,9 +185,10 @@ class Board:
         return Flights(self._game.head.number if moved else 0, tuple(drawn_by), tuple(played_by))
 
     def _outlook(self, risk: float) -> Outlook:
-        state = self._state
+        state, words = self._state, _("Risk of Cthulhu: {chance}", chance=percent(risk))
         if self._cthulhu_went_back:
-            return Outlook(_("Shuffle Cthulhu back into the deck"), tone="urgent")
+            shows_risk = self._shows_odds and state.phase == "turn"
+            return Outlook(_("Shuffle Cthulhu back into the deck"), words if shows_risk else "", "urgent")
         if state.phase != "turn":
             abandoned = state.outcome is not None and state.outcome.reason == "abandoned"
             return Outlook(words=explanation(state), tone="" if abandoned else "ruled")
@@ -198,7 +199,6 @@ class Board:
         figure = _("{few} in {many}", few=state.cthulhus_in_deck, many=state.deck)
         if state.stacked:
             return Outlook(f"{figure}?", _("Someone arranged the top cards."), tone="dire")
-        words = _("Risk of Cthulhu: {chance}", chance=percent(risk))
         return Outlook(figure, words, "dire" if risk >= STIRS_AT[-1] else "")
 
     def _queue(self) -> Queue:

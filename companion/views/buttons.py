@@ -31,7 +31,8 @@ class Button(NamedTuple):
     hint: str = ""
     corner: str = ""
     seat: int | None = None
-    """The seat whose colour and initial it bears."""
+    """The seat whose colour and initials it bears."""
+    players: tuple[str, ...] = ()
     moves: tuple[Move, ...] = ()
     sheet: str = ""
     query: tuple[tuple[str, str | int], ...] = ()
@@ -79,7 +80,7 @@ def offered(state: State, button: Button, *moves: Move) -> list[Button]:
 
 
 def seat_button(state: State, seat: int) -> Button:
-    return Button(state.name(seat), seat=seat)
+    return Button(state.name(seat), seat=seat, players=state.setup.players)
 
 
 def card_button(state: State, card: Card) -> Button:

@@ -99,7 +99,7 @@ class Controls:
         return move.seat if move and move.type == "discard_unnamed" else None
 
     def _ending(self) -> Ending:
-        names = tuple(seat.name for seat in self._table.seats)
+        names = self._table.names
         line_up = "" if names == self._state.setup.players else " · ".join(names)
         return Ending(self._stored.heading.number, line_up, bool(lessons_of(self._stored, self._table)))
 
@@ -203,7 +203,7 @@ class Controls:
             name_it = Button(_("Name a card"), "card vacant", "plus")
             buttons.append(name_it.opening("cards", as_=move.type, _anchor="label"))
         every = Button(_("All cards"), "card plain all", "ellipsis").opening("cards", as_=move.type)
-        title = _("Discarded") if move.type == "discard" else _("Played")
+        title = _("What was discarded?") if move.type == "discard" else _("What was played?")
         return [Group("quick", [*buttons, every], title)]
 
     def _events(self) -> Group:
@@ -220,7 +220,7 @@ class Controls:
             else Button(_("Name it"), "card vacant", "plus")
         )
         shown = [*buttons[:QUICK_CARDS], other.opening("name-event")]
-        return Group("quick", shown, _("Which one? You need not say."))
+        return Group("quick", shown, _("Which Event? (optional)"))
 
     def _prompt(self) -> list[Group]:
         """Apart from its buttons, since it names the player and they do not."""

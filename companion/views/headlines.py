@@ -37,6 +37,8 @@ def explanation(state: State) -> str:
     match state.interrupt:
         case Awakening(drawer=drawer, facing=facing, passed=passed) if facing != drawer and not passed:
             cause = _("{name} drew it, and a green one attacks the next player.", name=state.name(drawer))
+        case Awakening(passed=passed) if not passed:
+            cause = _("Defend, or lose.")
         case Awakening(drawer=drawer):
             cause = _("{name} drew it.", name=state.name(drawer))
         case OpenEvent(drawer=drawer, face=face):

@@ -107,7 +107,7 @@ def _misfits(game: Game, moves: Sequence[Move]) -> Notice:
     lines = [told(step) for step in misfits[:_MISFITS_LISTED]]
     if len(misfits) > _MISFITS_LISTED:
         lines.append(_("and {count} more", count=len(misfits) - _MISFITS_LISTED))
-    anyway = Button(_("Change it anyway")).logging(*first, replace(change, count=len(misfits)))
+    anyway = Button(_("Change it anyway"), "danger").logging(*first, replace(change, count=len(misfits)))
     return Notice(message, [anyway], lines)
 
 

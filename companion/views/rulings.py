@@ -35,7 +35,7 @@ def rulings(rules: Rules) -> dict[str, Ruling]:
     every = (
         Ruling("R2", "both", _("Play cards, then draw one."), _("Play as many cards as you like, or none. Then you draw, even if a card cuts your turn short.")),
         Ruling("R3", "both", _("A star means any time."), _("Anyone can play a card with a star, at any moment. Other cards wait for your own turn, before its draw.")),
-        Ruling("R4", "both", _("Answer Cthulhu at once."), _("Whoever faces Cthulhu needs a Counterspell or an Elder Sign, on the spot. Cthulhu is never kept or discarded.")),
+        Ruling("R4", "both", _("Answer Cthulhu at once."), _("Only the player who faces Cthulhu can answer it: on the spot, with a Counterspell or an Elder Sign. It is never kept or discarded.")),
         Ruling("R5", "de", _("A Counterspell sends it back."), _("Cthulhu is shuffled into the deck, so nobody chooses its place. The French sheet only says that it goes back.")),
         Ruling("R6", "fr" if french else "de", _("An Elder Sign passes it on."), _("Any other player can be chosen, and must then answer Cthulhu.") if french else _("Cthulhu goes to the next player, who must then answer it.")),
         Ruling("R7", "both", _("If everyone passes it, it goes back."), _("Once everyone has fended Cthulhu off, it is shuffled into the deck, and an interrupted turn goes on.")),

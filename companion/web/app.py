@@ -18,6 +18,7 @@ from companion.tables.service import Tables
 from companion.views.buttons import value_of
 from companion.views.cards import card_icon, effect_icon, effect_name
 from companion.views.chances import defence_chance, percent
+from companion.views.initials import initials
 from companion.views.language import _, card_name, current_language, face_name, ngettext
 from companion.web import costs, errors, guards, routes
 from companion.web.context import Broadcaster, Hosting, NoBroadcaster, Shared
@@ -75,6 +76,7 @@ def _set_up_templates(templates: Environment) -> None:
         effect_name=effect_name,
         effect_icon=effect_icon,
         face_name=face_name,
+        initials=initials,
         percent=percent,
         defence_chance=defence_chance,
         spaced_code=spaced_code,

@@ -101,6 +101,12 @@ def test_passes_are_counted_and_the_last_elder_sign_passes_to_nobody():
     assert (found["passer"][1:3], found["target"][1:3]) == (((0, 1), 2), ((1,), 2))
 
 
+def test_worst_luck_goes_to_nobody_if_two_risks_read_the_same():
+    twice = (CTHULHU, "counter 0", "end_turn 1 cthulhu", "counter 1")
+    assert "unlucky" in awards_after(*twice[:2])
+    assert "unlucky" not in awards_after(*twice)
+
+
 def test_nobody_gets_an_award_that_everyone_shares_and_a_table_without_odds_sees_none():
     moves = (*SAFE_ROUND, CTHULHU, "pass 0 1", "pass 1 2", "pass 2", "end_turn 1")
     assert set(awards_after(*moves)) == {"lucky", "unlucky"}

@@ -10,6 +10,7 @@ from companion.formats.record import move_from_json
 from companion.tables.games import log_moves
 from companion.tables.imports import table_from_record
 from companion.views.board import Board, Discards, Flights
+from companion.views.initials import initials
 from companion.views.language import speaking
 from companion.web.board_updates import Screen
 from tests.engine.support import DECK_SIZE, as_json, record, repair
@@ -142,3 +143,28 @@ def test_the_end_of_a_game_marks_only_the_loser(board_after):
         {"type": "everyone", "does": "draw"}, "draw 0", "draw 1 cthulhu", "pass 1 2", "lose 2"
     )
     assert [seat.mark for seat in board.seats] == ["", "", "out"]
+
+
+def test_the_risk_stays_in_view_while_cthulhu_is_shuffled_back(board_after):
+    assert "%" in board_after("end_turn 0 cthulhu", "counter 0").outlook.words
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (("Marie", "marc", "Max", "Zoé"), ["Mi", "Mc", "Mx", "Z"]),
+        (("Player 1", "Player 2"), ["P1", "P2"]),
+        (("Ann", "Anna", "ßa"), ["A", "Aa", "S"]),
+    ],
+)
+def test_players_with_the_same_first_letter_get_different_badges(names, expected):
+    assert [initials(name, names) for name in names] == expected
+
+
+def test_a_newcomer_can_take_a_free_seat_by_tapping_it_on_the_table(host):
+    table = host.table(record(), seated=False)
+    first, second = table.visitor(), table.visitor()
+    first.open()
+    first.press(first.open("/do/seat?seat=1"), "That’s me")
+    assert first.open().find(id="stage")[0].attrs["data-seat"] == "1"
+    assert "That’s me" not in second.open("/do/seat?seat=1").words

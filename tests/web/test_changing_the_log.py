@@ -68,3 +68,17 @@ def test_a_count_of_the_pile_lies_under_what_was_played_meanwhile(table, north):
     count = {"type": "count_pile", "discard": ["dagon", "dagon", "other"], "as_of": 4}
     assert north.tap(count, seen).status == 200
     assert table.view["discard"] == ["dagon", "dagon", "other", "rare"]
+
+
+def test_a_changed_line_is_credited_to_whoever_changed_it(table):
+    north, east, south = table.phones
+    north.log("play 0 other", "end_turn 0")
+    east.press(line(east, 1), "Rare")
+    south.press(line(south, 1, "&add=1"), "Dagon")
+    assert [each.words for each in north.open("/log").find("small")] == [
+        "logged by North",
+        "logged later by East",
+        "logged later by South",
+    ]
+    north.log("undo", "undo")
+    assert {each.words for each in north.open("/log").find("small")} == {"logged by North", "taken back"}

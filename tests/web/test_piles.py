@@ -66,4 +66,12 @@ def test_a_television_keeps_the_played_cards_of_a_deck_too_large_for_it(host):
     tallies = [each.words for each in page.find("p") if each.attrs.get("class", "").startswith("tally")]
     assert len(tallies) == 30
     assert tallies[-1].startswith("Extra 39")
-    assert "17 more kinds" in page.words
+    assert "16 more kinds" in page.words
+
+
+def test_a_television_counts_no_unnamed_event_as_missing(table):
+    north = table.phones[0]
+    north.log(UNNAMED_EVENT, "resolve")
+    page = north.open("/display")
+    assert "1 of 3, 1 unnamed" in page.words
+    assert "Omen" not in page.words

@@ -27,6 +27,8 @@ class Sheet(NamedTuple):
     remark: str = ""
     naming: Naming | None = None
     stand_in_for: str = ""
+    seat_id: str = ""
+    """Of the player whom it is about. A newcomer can take that seat."""
 
 
 class Asked:
@@ -40,6 +42,7 @@ class Asked:
         self.named_seat = seats.get(query.get("seat", ""))
         self.seat = self.state.waiting_on if self.named_seat is None else self.named_seat
         self.name = self.state.name(self.seat)
+        self.seat_id = live.require_game().heading.seats[self.seat].id
 
     @property
     def actor(self) -> int:

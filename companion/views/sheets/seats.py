@@ -46,16 +46,15 @@ def seat_sheet(asked: Asked) -> Sheet:
     facts = [ngettext("{count} card", "{count} cards", state.hands[seat])] if state.knows_hands else []
     if not asked.table.counts_only:
         facts.append(defence_chance(defence_estimates(state, asked.head.belief)[seat]))
-    return Sheet(asked.name, groups, " · ".join(facts))
+    return Sheet(asked.name, groups, " · ".join(facts), seat_id=asked.seat_id)
 
 
 def _cards_of(asked: Asked) -> list[Group]:
     every = Button(_("All cards"), "card plain all", "ellipsis").opening("cards", seat=asked.seat)
     if round_asked_for(asked.head) == "discard":
         cards = card_buttons(asked, "discard", asked.hand_cards[:QUICK_CARDS])
-        return [
-            Group("quick", [*cards, every.opening("cards", as_="discard", seat=asked.seat)], _("Discarded"))
-        ]
+        every = every.opening("cards", as_="discard", seat=asked.seat)
+        return [Group("quick", [*cards, every], _("What was discarded?"))]
     if not asked.state.knows_hands:
         return []
     stars = [card for card in asked.hand_cards if card.star and not card.is_defence][:QUICK_CARDS]

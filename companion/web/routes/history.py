@@ -10,10 +10,10 @@ from companion.formats.json_text import parse_json
 from companion.formats.record import record_to_json
 from companion.tables import games, imports, standings
 from companion.views.language import listed
-from companion.views.log import log_line
 from companion.views.piles import pile_summary
 from companion.views.recap import recap_values
 from companion.views.results import history_values, results_csv
+from companion.views.sentences import told
 from companion.web.context import shared
 from companion.web.pages import as_notice, download, go_to, page, typed_number, uploaded_record
 from companion.web.visitor import member_visit, visit
@@ -101,7 +101,7 @@ def step_through(code: str, number: int) -> Response:
     stored = games.numbered_game(shared().tables, here.live, number)
     steps = stored.game.steps()
     step = steps[min(typed_number(request.args.get("step"), "step", default=0), len(steps) - 1)]
-    values = pile_summary(step.state) | {"state": step.state, "line": log_line(stored, step)}
+    values = pile_summary(step.state) | {"state": step.state, "line": step.number, "words": told(step)}
     return page("history/steps.html", here, number=number, last=len(steps) - 1, **values)
 
 

@@ -47,7 +47,7 @@ function patch(message) {
   });
   // After the paint. Until then the new links are plain links, which work too.
   requestAnimationFrame(() => setTimeout(() => {
-    arrived.forEach((part) => htmx.process(part));
+    for (const part of arrived) if (part.querySelector("a")) htmx.process(part);
     if (flights) byId("flights")?.replaceWith(flights);
   }));
 }

@@ -39,7 +39,7 @@ def rulings(rules: Rules) -> dict[str, Ruling]:
         Ruling("R5", "de", _("A Counterspell sends it back."), _("Cthulhu is shuffled into the deck, so nobody chooses its place. The French sheet only says that it goes back.")),
         Ruling("R6", "fr" if french else "de", _("An Elder Sign passes it on."), _("Any other player can be chosen, and must then answer Cthulhu.") if french else _("Cthulhu goes to the next player, who must then answer it.")),
         Ruling("R7", "both", _("If everyone passes it, it goes back."), _("Once everyone has fended Cthulhu off, it is shuffled into the deck, and an interrupted turn goes on.")),
-        Ruling("R8", "both", _("Your own Cthulhu ends your turn."), _("If the player on turn drew Cthulhu, that turn is over. If someone else drew it, the turn carries on.")),
+        Ruling("R8", "both", _("Your own Cthulhu ends your turn."), _("If the player on turn drew Cthulhu, that turn is over.")),
         Ruling("R9", "both", _("No defence, and you lose."), _("Whoever faces Cthulhu with no Counterspell and no Elder Sign loses.")),
         Ruling("R10", "both", _("An Event happens at once."), _("Do what it says, even if that draws Cthulhu. It then leaves the game, and the turn on which you drew it is over.")),
         Ruling("R11", "both", _("End your turn with 6 cards at most."), _("The limit counts only when your own turn ends. Until then you can hold any number.")),
@@ -57,6 +57,7 @@ def rulings(rules: Rules) -> dict[str, Ruling]:
         Ruling("U9", "ours", _("The card wins."), _("The text on a card beats these rules. It can end a turn without a draw, change who is next, or make everyone act.")),
         Ruling("U10", "ours", _("Passing it round saves no turn."), _("The sheets say both that play resumes and that drawing Cthulhu ends your turn. We let the turn end.")),
         Ruling("U11", "ours", _("An empty hand is no loss."), _("No sheet stops a card from being taken, and only Cthulhu makes you lose. Play on, and draw as usual.")),
+        Ruling("U12", "ours", _("Another’s Cthulhu ends no turn."), _("The sheets only end the turn of a player who draws Cthulhu during it. If someone else drew it, the turn carries on.")),
     )  # fmt: skip
     return {ruling.number: ruling for ruling in every}
 
@@ -65,7 +66,7 @@ def reference(rules: Rules) -> list[tuple[str, list[Ruling]]]:
     every = rulings(rules)
     topics = (
         (_("A turn"), "R2 R3 R13 U9"),
-        (_("Cthulhu"), "R4 R5 R6 U2 R8 U3 R7 U1 U10"),
+        (_("Cthulhu"), "R4 R5 R6 U2 R8 U3 U12 R7 U1 U10"),
         (_("Events"), "R10 U4 U5"),
         (_("Your hand"), "R11 R12 U11"),
         (_("The end"), "R9 U7 U8"),
@@ -112,5 +113,7 @@ def _rule_of_last_move(step: Step) -> str:
             return "R10" if own else "U4"
         if AllFendedOff in facts:
             return "U10" if own else "R7"
-        return "U6" if own and step.state.setup.rules.variant == "green" else "R8"
+        if not own:
+            return "U12"
+        return "U6" if step.state.setup.rules.variant == "green" else "R8"
     return "U9" if step.move and step.move.type in ("skip", "next_turn", "reverse") else "R2"

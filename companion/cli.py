@@ -16,8 +16,7 @@ from platformdirs import user_data_path
 
 from companion.engine.refusal import Refusal, malformed
 from companion.engine.view import view_of
-from companion.formats.decks.files import MAX_BYTES, read_deck
-from companion.formats.decks.json_deck import deck_to_json
+from companion.formats.decks.files import MAX_BYTES, checked_as_json, read_deck
 from companion.formats.json_text import parse_json
 from companion.formats.record import Replay, replay
 from companion.pocket.command import pocket
@@ -193,10 +192,11 @@ def deck() -> None:
 def check_deck(file: Path, as_json: bool) -> None:
     """Read a CSV or JSON deck, and print it or say what is wrong."""
     with _in_one_line():
-        checked = read_deck(_read(file, MAX_BYTES))
-    if as_json:
-        _print_json(deck_to_json(checked))
-        return
+        data = _read(file, MAX_BYTES)
+        if as_json:
+            _print_json(checked_as_json(data))
+            return
+        checked = read_deck(data)
     for card in checked.cards:
         click.echo(f"{card.copies:4} × {card.name}{' ★' if card.star else ''} ({card.kind})")
     click.echo(f"{checked.total:4} cards in all")

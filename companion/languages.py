@@ -24,6 +24,7 @@ class ListWords(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     no: str = ""
     articles: str = ""
     total: str = ""
+    subtotal: str = ""
     units: str = ""
     """What may follow a number, as in “4 cards”."""
 

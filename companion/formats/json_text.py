@@ -19,6 +19,8 @@ MAX_NUMBER = 10**9
 Choice = TypeVar("Choice", bound=str)
 
 # They reverse the text that follows them, and so could garble someone else's words.
+# Programs that are older than these fields may have their own that look like them, such as "count".
+_ADDED_FIELDS = ("counted", "icon", "logging", "bottom", "event", "earlier")
 _DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
@@ -73,7 +75,7 @@ def as_object(value: object, field: str, known: Collection[str] = ()) -> Mapping
     """Unknown fields are left for other programs, unless one looks like a slip for a missing known one."""
     if not isinstance(value, dict):
         raise malformed("“{field}” must be a JSON object, not {value}.", field=field, value=shown(value))
-    missing = [each for each in known if each not in value]
+    missing = [each for each in known if each not in value and each not in _ADDED_FIELDS]
     # Comparing names is slow and a file may hold any number, so only a few likely ones are compared.
     initials = {each[0] for each in missing}
     likely = (name for name in value if name not in known and not initials.isdisjoint(name[:2].lower()))

@@ -71,6 +71,15 @@ SAME_DECK = {
     "a word for cards": TYPED.replace("Cthulhu", "cartes Cthulhu").replace("Dagon", "Dagon-Karten"),
     "a heading of the owner's with its sum": TYPED.replace("Actions:", "Creatures (28)"),
     "Spanish": TYPED.replace("Counterspell", "cartas de Contrahechizo").replace("Events:", "Eventos (3)"),
+    **{
+        total: TYPED + total
+        for total in ("45 cards total", "45 cards in all", "45 cartes au total", "45 Karten insgesamt")
+    },
+    "a subtotal": TYPED.replace("3 Stargate", "3 Stargate\nSubtotal: 3"),
+    "an article in a heading": TYPED.replace("Events:", "Les Événements :").replace("Actions:", "Die Wesen:"),
+    "a word processor's bullets": "".join(f"\uf0b7\t{line}\n" for line in TYPED.splitlines()),
+    "a set's code": TYPED.replace("Dagon", "Dagon DWC-012"),
+    "Spanish units": TYPED.replace("8 Dagon", "Dagon 8 uds."),
     "a bare total": TYPED + "45",
     "red and green Cthulhus": TYPED.replace("2 Cthulhu", "1 Cthulhu (red)\n1 Cthulhu (green)"),
     "a numbered list": TYPED.replace("2 C", "1. 2x C").replace("7 Counterspell", "2) Counterspell: 7"),
@@ -91,6 +100,8 @@ def test_an_ordinary_variation_gives_the_same_deck(text):
         ("4x Card 2", "Card 2", 4),
         ("3 Wishes x2", "3 Wishes", 2),
         ("Card 2: 4", "Card 2", 4),
+        ("4x Room 13 Door", "Room 13 Door", 4),
+        ("4 Draw 2 cards now", "Draw 2 cards now", 4),
         ("4 Xothian", "Xothian", 4),
         ("Sphinx 4", "Sphinx", 4),
         ("4 The Fog", "The Fog", 4),
@@ -135,6 +146,12 @@ def test_an_effect_may_be_called_what_the_deck_page_calls_it(language):
         ("2 Stargate", "stands under another heading"),
         ("Events (5)\n2 Tide", "add up to 2"),
         ("Total 44", "add up to 45"),
+        ("44 cards in total", "add up to 45"),
+        ("Fog x3 - draw 2", "two counts"),
+        ("Fog (3): draw 2", "two counts"),
+        ("2 Fog and 3 Mist", "two counts"),
+        ("2 Fog,3 Mist", "two counts"),
+        ("2x Fog + 3x Mist", "two counts"),
     ],
 )
 def test_a_line_that_cannot_be_read_one_way_is_refused_with_its_number(lines, cause):
@@ -156,6 +173,10 @@ def test_a_card_of_unknown_kind_is_a_question_or_is_refused_by_name():
     text = SINGLES + "2 Fog\n3 Dagon\nEvents:\n1 Tide\nPromos:\n1 Mist"
     assert read_listing(text).without_kind == {"fog": 4, "mist": 9}
     assert refusal_of(read_deck, text).startswith('Line 4: "Fog" needs a kind')
+
+
+def test_a_heading_for_events_does_not_reach_past_the_defences():
+    assert read_listing("Events:\n2 Fog\n\n" + SINGLES + "30 Mist").without_kind == {"mist": 7}
 
 
 _OWN_NAMES = st.lists(

@@ -140,3 +140,13 @@ def test_a_damaged_workbook_gives_a_deck_or_a_refusal(ending, from_end, cut, pie
     assert_deck_or_refusal(
         SAVED[ending][:-from_end] + piece.encode() + SAVED[ending][-from_end:][len(piece) :]
     )
+
+
+def test_a_sheet_with_a_row_a_card_is_found_behind_a_sheet_of_notes():
+    rows = [[name] for name in ("Cthulhu", "Cthulhu", "Counterspell", "Elder Sign")]
+    assert read_deck(ods([["Counted on Sunday"]], rows)).total == 4
+
+
+def test_typed_lines_in_one_column_keep_their_quotation_marks():
+    lines = ["2 Cthulhu", "6 Counterspell", "8 Elder Sign", "Events:", '2 Fog, the "thick"']
+    assert read_deck(xlsx([[line] for line in lines])).cards[-1].name == 'Fog, the "thick"'

@@ -3,9 +3,9 @@
 import re
 from decimal import Decimal
 
-# A spreadsheet would take these for a formula, a number or a date. An apostrophe in front stops that.
+# A spreadsheet would take these for a formula, a number, a date or a truth value. An apostrophe stops that.
 # Text that already looks guarded gets one more, so that taking one off is always right.
-_NEEDS_GUARD = re.compile(r"'*+(?:[=+\-@]|[0-9][0-9 .,/:%-]*+$)")
+_NEEDS_GUARD = re.compile(r"'*+(?:[=+\-@]|[0-9][0-9 .,/:%-]*+(?:e[+-]?[0-9]+)?$|(?:true|false)$)", re.I)
 # 1.000 is left out: it is one in some countries and a thousand in others.
 _NUMBER = re.compile(r"[+x×]? ?([0-9]{1,9}(?:[.,](?!000\b)[0-9]{0,20})?(?:e\+?0?[0-9])?) ?[x×]?")
 _WIDE_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")

@@ -11,7 +11,7 @@ from companion.formats.decks.csv_cells import whole_number
 from companion.formats.decks.csv_table import find_heading, table_rows
 from companion.formats.decks.entries import Entries
 from companion.formats.decks.row_card import kind_of
-from companion.formats.decks.rows import MAX_LINES, Row, is_a_row_a_card
+from companion.formats.decks.rows import MAX_LINES, Row, is_a_row_a_card, without_subtotals
 from companion.formats.decks.typed_list import typed_rows
 from companion.formats.decks.words import KIND_WORDS, TOTAL, word
 from companion.formats.json_text import as_text, shown
@@ -54,7 +54,7 @@ def _rows(text: str) -> list[Row]:
     if len(lines) > MAX_LINES:
         raise malformed("A deck list can have at most {most} lines.", most=MAX_LINES)
     heading = find_heading(lines)
-    return table_rows(lines, heading) if heading else typed_rows(lines)
+    return without_subtotals(table_rows(lines, heading)) if heading else typed_rows(lines)
 
 
 def _deck_name(row: Row, so_far: str) -> str:
@@ -77,7 +77,8 @@ def _stated_total(row: Row) -> str | None:
         return None
     if row["copies"] and not TOTAL.fullmatch(word(row["copies"])):
         return row["copies"]
-    return label["count"] or next((cell for cell in row.cells if whole_number(cell) is not None), "")
+    in_a_cell = next((cell for cell in row.cells if whole_number(cell) is not None), "")
+    return label["count"] or label["count_first"] or in_a_cell
 
 
 def _is_remark(row: Row, *, below_total: bool) -> bool:

@@ -29,8 +29,8 @@ def name_of(row: Row) -> str:
     name = unicodedata.normalize("NFC", " ".join(name.replace("\u200b", "").replace("\ufeff", "").split()))
     name = name.strip(STARS + "\ufe0f ") or name
     known = card_called(name)
-    # Of another kind than the known card, “The Event” is a card of the owner's.
-    is_own = known and known.catch_all and KIND_WORDS.get(word(row["kind"]), known.kind) != known.kind
+    # With a kind beside it, “Events” is the name of a card of the owner's, and not all of them.
+    is_own = known and known.catch_all and row["kind"] and not known_card(name)
     return known.name if known and not is_own else name
 
 
@@ -54,8 +54,9 @@ def card_from_row(row: Row) -> Card:
     star = _flag(row, "star", default=_is_starred(row) or (catch_all and kind == "action"))
     effect, text = _effect_and_text(row, known.effect if known else None)
     text = as_text(text, "text", MAX_TEXT, may_be_empty=True)
-    icon = as_text(row["icon"], "icon", MAX_NAME, may_be_empty=True)
-    counted = _flag(row, "counted", default=True)
+    # People have columns of their own under these two headings, such as a link, or who did the counting.
+    icon = row["icon"] if len(row["icon"]) <= MAX_NAME and row["icon"].isprintable() else ""
+    counted = whole_number(row["counted"]) != 0 and FLAG_WORDS.get(word(row["counted"]), True)
     return Card(card_id, kind, name, copies, star, catch_all, effect, text, names, counted, icon)
 
 

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from companion.engine.cards import Kind
 from companion.formats.decks.csv_cells import whole_number
-from companion.formats.decks.words import KIND_WORDS, STAR_WORDS, word
+from companion.formats.decks.words import KIND_WORDS, STAR_WORDS, SUBTOTAL_WORDS, without_article, word
 from companion.formats.known_cards import comparable
 
 MAX_LINES = 5000
@@ -34,10 +34,15 @@ class Row(Struct, frozen=True):
 
 def section_called(heading: str) -> Section | None:
     """Of Events, actions or star cards. A lone “Cthulhu” is a card."""
-    if word(heading) in STAR_WORDS:
+    words = word(without_article(heading))
+    if words in STAR_WORDS:
         return Section("action", star=True)
-    kind = KIND_WORDS.get(word(heading))
+    kind = KIND_WORDS.get(words)
     return Section(kind) if kind in ("event", "action") else None
+
+
+def without_subtotals(rows: list[Row]) -> list[Row]:
+    return [row for row in rows if row["kind"] or word(row["name"]) not in SUBTOTAL_WORDS]
 
 
 def is_a_row_a_card(rows: list[Row]) -> bool:

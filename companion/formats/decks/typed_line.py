@@ -40,6 +40,9 @@ _COUNT_LAST = _patterns(
 )
 _BRACKETS = re.compile(r" ?[(\[](?P<inside>[^()\[\]]*)[)\]]")
 _SET_NUMBER = re.compile(r"(?<=[)\]]) #?\d+[a-z]?$| #\d+$")
+_SET_CODE = re.compile(r" [A-Z]{2,5}-\d{1,4}$")
+_MARKED_COUNT = re.compile(r"[ ,;+/&](?:[x×] ?\d+|\d+ ?[x×]|[(\[]\d+[)\]])(?=[ :]|$)", re.IGNORECASE)
+_NEXT_CARD = re.compile(rf"[ ,;+/&]\d+ (?!{UNIT}\b)[^\W\d]", re.IGNORECASE)
 # A comment, or the mark that deck builders give a foil card.
 _ASIDE = re.compile(r" (?://|#) \D.*| \*[A-Z]\*$")
 _STAR = re.compile(rf"[{STARS}](?<!\*)\ufe0f?|(?<=[^\d ])\*(?= |$)| \*$")
@@ -55,18 +58,24 @@ def typed_fields(line: str) -> dict[str, str]:
         fields["star"] = "yes"
     text = " ".join(text.split())
     if _reading(_COUNT_FIRST, text):
-        text = _SET_NUMBER.sub("", text)
+        text = _SET_NUMBER.sub("", _SET_CODE.sub("", text))
     text = _BRACKETS.sub(lambda match: _without_tag(match, fields), text).strip()
     if (remark := _REMARK.fullmatch(text)) and _note(remark["remark"], fields):
         text = remark["name"]
     first, last = _reading(_COUNT_FIRST, text), _reading(_COUNT_LAST, text)
     if first and last and first[0] == last[0]:
         raise _two_ways(line, first[1], last[1])
+    is_sure = True
     if readings := [each for each in (first, last) if each]:
-        match = max(readings, key=lambda each: each[0])[1]
+        is_sure, match = max(readings, key=lambda each: each[0])
         text, fields["copies"] = match["name"], match["count"]
     if (remark := _REMARK.fullmatch(text)) and card_called(remark["name"]) and remark["remark"][0].islower():
         text, fields["text"] = remark["name"], remark["remark"]
+    if readings and (_MARKED_COUNT.search(text) or (not is_sure and _NEXT_CARD.search(text))):
+        raise malformed(
+            "{value} seems to hold two counts. Give each card a line of its own, such as “4x Dagon”.",
+            value=shown(line),
+        )
     return fields | {"name": text.strip(" ,;:")}
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from companion.engine.cards import MAX_KINDS, MAX_TEXT, SINGLE_KINDS
 from companion.engine.refusal import malformed
 from companion.formats.decks.csv_cells import cell_text, whole_number
-from companion.formats.decks.rows import MAX_TITLE_LINES, Row, Section, section_called
+from companion.formats.decks.rows import MAX_TITLE_LINES, Row, Section, section_called, without_subtotals
 from companion.formats.decks.typed_line import typed_fields
 from companion.formats.decks.words import (
     DEFENCE_WORDS,
@@ -28,7 +28,7 @@ from companion.formats.lines import at_line, on_line
 
 MAX_TYPED = MAX_KINDS * MAX_TEXT
 
-_BULLET = re.compile(r"^(?:[-–—*+>] |[•·▪◦‣●○■□☐☑✓✔] ?|-(?=[^\W\d])|\[[ xX]\] |\d{1,3}[.)] )+")
+_BULLET = re.compile(r"^(?:[-–—*+>] |[•·▪◦‣●○■□☐☑✓✔\uf0b7\uf0a7]\s?|-(?=[^\W\d])|\[[ xX]\] |\d{1,3}[.)] )+")
 _MARKED_AS_HEADING = re.compile(r"(?:#+|//|=+|--+) ?(.+?)[ #=:-]*|\[(\D+)\]|(.+?) ?:")
 _SO_MANY_CARDS = re.compile(rf"(\d+)(?: {UNIT}:?)?", re.IGNORECASE)
 _NUMERIC = re.compile(r"[-+x×]?\d[\d.,]*(?:[eE][-+]?\d+)?[x×]?")
@@ -50,7 +50,7 @@ def typed_rows(lines: list[str]) -> list[Row]:
                 )
             line = line.strip(" ").removeprefix(dash).lstrip(" ").replace("**", "")
             rows += _rows_of_cells(number, _BULLET.sub("", line), separator)
-    return list(_under_headings(_without_title(rows)))
+    return list(_under_headings(_without_title(without_subtotals(rows))))
 
 
 def _rows_of_cells(number: int, line: str, separator: str | None) -> list[Row]:
@@ -180,6 +180,9 @@ def _under_headings(rows: list[Row]) -> Iterator[Row]:
         if _is_heading(row, rows, index + 1) or _is_subtotal(row, rows[index + 1 : index + MAX_KINDS]):
             section = _section(row["name"]) or Section()
         else:
+            known = card_called(row["name"])
+            if known and known.is_defence and section.kind == "event":  # The list has plainly moved on.
+                section = Section()
             yield replace(row, section=Section() if section_called(row["name"]) else section)
 
 

@@ -76,17 +76,23 @@ def _one_of(spellings: list[str] | set[str]) -> str:
 UNIT = _one_of(_spellings(lambda words: words.units))
 _UNIT_WORD = _one_of(_words(lambda words: words.units))
 TOTAL = re.compile(
-    f"{_one_of(_words(lambda words: words.total))}{_UNIT_WORD}?(?:=?(?P<count>[0-9]{{1,9}}){_UNIT_WORD}?)?"
+    f"(?P<count_first>[0-9]{{1,9}})?{_UNIT_WORD}?{_one_of(_words(lambda words: words.total))}{_UNIT_WORD}?"
+    f"(?:=?(?P<count>[0-9]{{1,9}}){_UNIT_WORD}?)?"
 )
+SUBTOTAL_WORDS = _words(lambda words: words.subtotal)
 _ARTICLE = re.compile(rf"^{_one_of(_spellings(lambda words: words.articles))}(?:(?<=')| )", re.IGNORECASE)
 _UNIT_BESIDE = re.compile(rf"^{UNIT} |[ -]{UNIT}$", re.IGNORECASE)
 _TAG = re.compile(r" ?[(\[][^()\[\]]*[)\]]$")
 
 
+def without_article(name: str) -> str:
+    return _ARTICLE.sub("", name.replace("’", "'"))
+
+
 def card_called(name: str) -> Card | None:
     """The known card that a list means, also by “the Stargate”, “Dagon cards”, “Dagon (new)” or “Events”."""
     bare = _TAG.sub("", name).replace("’", "'")
-    for each in (bare, _ARTICLE.sub("", bare), _UNIT_BESIDE.sub("", bare)):
+    for each in (bare, without_article(bare), _UNIT_BESIDE.sub("", bare)):
         if kind := KIND_WORDS.get(word(each)):
             # “Event (storm)” is one Event, not all of them.
             return None if CARD_FOR_KIND[kind].catch_all and _TAG.search(name) else CARD_FOR_KIND[kind]

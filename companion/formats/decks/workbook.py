@@ -2,6 +2,7 @@
 
 import csv
 import io
+from itertools import zip_longest
 from typing import Any
 
 from companion.engine.cards import MAX_NAME
@@ -28,8 +29,10 @@ def workbook_text(data: bytes) -> str:
             first=shown(names[0]),
             second=shown(names[1]),
         )
-    text = io.StringIO()
-    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(sheets[names[0]] if names else [])
+    rows, text = sheets[names[0]] if names else [], io.StringIO()
+    if all(len(row) <= 1 for row in rows):  # Typed lines, in which a quotation mark means nothing.
+        return "".join(f"{''.join(row)}\n" for row in rows)
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
     return text.getvalue()
 
 
@@ -59,12 +62,13 @@ def _cells(row: list[Any]) -> list[str]:
 
 
 def _lists_cards(rows: Sheet) -> bool:
-    """It has a heading for names, or a known card beside or with a count."""
-    for row in [row for row in rows if row][:50]:
+    """It has a heading for names, or a known card beside or with a count, or on two rows running."""
+    filled = [row for row in rows if row][:50]
+    for row, below in zip_longest(filled, filled[1:]):
         cells = [cell[:MAX_NAME] for cell in row if cell]
         columns = {column for cell in cells for column in HEADINGS.get(word(cell), (0, []))[1]}
         known = (card_called(cell.strip("0123456789x×: ")) for cell in cells)
-        is_counted = any(map(str.isdigit, "".join(cells)))
+        is_counted = any(map(str.isdigit, "".join(cells))) or row == below
         if ("name" in columns and len(columns) > 1) or (
             is_counted and any(card and not card.catch_all for card in known)
         ):

@@ -49,6 +49,8 @@ class Table(Struct, frozen=True):
     creator: str
     deck: Deck
     rules: Rules
+    token: str | None = None
+    """The hash of the API's token. It is the first creator, and can still log once a phone has that role."""
     seats: tuple[Seat, ...] = ()
     first: str | None = None
     """The seat that starts. None draws lots."""
@@ -79,7 +81,7 @@ class Table(Struct, frozen=True):
     @property
     def members(self) -> set[str]:
         """The phones that can log."""
-        return {self.creator, *(seat.phone for seat in self.seats if seat.phone)}
+        return {self.creator, self.token or self.creator, *(seat.phone for seat in self.seats if seat.phone)}
 
     def seat_of(self, phone: str | None) -> Seat | None:
         return next((seat for seat in self.seats if phone and seat.phone == phone), None)

@@ -52,6 +52,8 @@ def append_moves(
     table = live.table
     for move, game in zip(moves, games[1:], strict=True):
         table = with_lesson_of(table, stored, move)
+        if game.state.logging != stored.game.state.logging:  # It holds for the next game too.
+            table = replace(table, rules=replace(table.rules, logging=game.state.logging))
         entry = Entry(move, key, seat.name if seat else None, new_stamp(game.version))
         tables.store.add_move(stored, entry, game)
     if table is not live.table:

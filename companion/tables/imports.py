@@ -58,13 +58,14 @@ def _add_replayed(
     tables.store.add_moves(live.current, rows)
 
 
-def table_from_record(tables: Tables, creator: str, record: object) -> LiveTable:
+def table_from_record(tables: Tables, creator: str, record: object, *, is_a_token: bool = False) -> LiveTable:
     replayed, rows = tables.aside(_whole_replay, record)
     setup = replayed.games[0].setup
     # The deck as the game left it holds the cards that were named in play.
     with tables.creating(creator, replayed.games[-1].setup.deck, setup.rules) as live:
-        tables.save(live, replace(live.table, seats=_seats_for(live.table, setup.players)))
-        _add_replayed(tables, live, replayed.games[0], rows, live.table.seats)
+        seats = _seats_for(live.table, setup.players)
+        tables.save(live, replace(live.table, seats=seats, token=creator if is_a_token else None))
+        _add_replayed(tables, live, replayed.games[0], rows, seats)
     return live
 
 

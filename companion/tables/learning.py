@@ -100,8 +100,6 @@ def _cards_in(moves: Sequence[Move]) -> set[str | None]:
 
 def with_lesson_of(table: Table, stored: StoredGame, move: Move) -> Table:
     """What the table keeps of a move that is about to be logged."""
-    if move.type == "draws_only":
-        return replace(table, rules=replace(table.rules, logging="draws"))
     if move.entry:
         return _with_card_of_the_game(table, move.entry)
     cause = latest_cause(stored.game.head)

@@ -120,20 +120,21 @@ def with_game_counted(live: LiveTable, number: int, *, counted: bool) -> Table:
     return replace(live.table, uncounted_games=tuple(sorted(others if counted else {*others, number})))
 
 
-def season_is_fresh(live: LiveTable) -> bool:
-    """No game of the current season is over."""
-    return _games_over(live) < (1, *live.table.season_starts)[-1]
+def season_is_fresh(table: Table, headings: Sequence[GameHeading]) -> bool:
+    """No game of the current season counts."""
+    start = (1, *table.season_starts)[-1]
+    return not any(heading.number >= start and counts(table, heading) for heading in headings)
 
 
-def with_new_season(live: LiveTable) -> Table:
+def with_new_season(live: LiveTable, headings: Sequence[GameHeading]) -> Table:
     """A game that is running is its first. Asking twice starts one season."""
-    if season_is_fresh(live):
+    if season_is_fresh(live.table, headings):
         return live.table
     return replace(live.table, season_starts=(*live.table.season_starts, _games_over(live) + 1))
 
 
-def without_fresh_season(live: LiveTable) -> Table:
+def without_fresh_season(live: LiveTable, headings: Sequence[GameHeading]) -> Table:
     """Only a season without results can be taken back, so nothing is lost."""
-    if not season_is_fresh(live):
+    if not season_is_fresh(live.table, headings):
         raise Refusal("stale", "This season already has a finished game, so it stays.")
     return replace(live.table, season_starts=live.table.season_starts[:-1])

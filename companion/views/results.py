@@ -5,10 +5,11 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from companion.formats.decks.csv_cells import written_cell
+from companion.languages import LANGUAGES
 from companion.store.model import GameHeading, Table
 from companion.tables import standings
 from companion.tables.standings import Player
-from companion.views.language import _
+from companion.views.language import _, current_language
 
 
 class GameLine(NamedTuple):
@@ -70,4 +71,5 @@ def results_csv(table: Table, headings: Sequence[GameHeading]) -> bytes:
         for game in headings
         for place, seat in enumerate(game.seats)
     )
-    return "".join(",".join(row) + "\r\n" for row in rows).encode("utf-8-sig")
+    separator = LANGUAGES[current_language.get()].csv_separator
+    return "".join(separator.join(row) + "\r\n" for row in rows).encode("utf-8-sig")

@@ -50,6 +50,7 @@ def create_app(
 
     app.url_defaults(fill_in_table_code)
     app.before_request(_choose_language)
+    app.teardown_request(_forget_language)
     costs.limit(app, tables, hosting)
     app.before_request(guards.check_request)
     app.after_request(guards.finish_response)
@@ -90,6 +91,11 @@ def _choose_language() -> None:
     if chosen not in LANGUAGES:
         chosen = _first_known_language(request.environ.get("HTTP_ACCEPT_LANGUAGE", "")[:200])
     current_language.set(chosen)
+
+
+def _forget_language(error: BaseException | None) -> None:
+    """A program that called the app goes on in English."""
+    current_language.set("en")
 
 
 @lru_cache

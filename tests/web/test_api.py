@@ -3,6 +3,7 @@
 import pytest
 
 from companion.formats.record import replay
+from companion.tables.seating import answer_claim
 from tests.engine.support import as_json, record, shown
 from tests.web.support import Phone
 
@@ -126,3 +127,20 @@ def test_pages_and_programs_play_the_same_game(host, program):
 
 def test_the_health_route_answers_without_a_table(host):
     assert host.phone().open("/health").json == {"status": "ok", "streams": 0}
+
+
+def test_a_program_can_go_on_using_a_label_that_a_phone_has_made_a_card(host):
+    played = {"type": "play", "seat": 0, "card": "other", "label": "Fog"}
+    program = Program(host, record() | {"moves": [played]})
+    Phone(host, f"/t/{program.made['code']}").sit("East").log("shuffle")
+    back = {"type": "transfer", "from": "discard", "to": 1, "card": "other", "label": "Fog"}
+    assert program.send(back, program.get().json["version"]).json["discard"] == []
+
+
+def test_the_token_still_logs_once_a_phone_is_the_creator(host, program):
+    code = program.made["code"]
+    Phone(host, f"/t/{code}").sit("East").post("/request", {"creator": "yes"})
+    (claim,) = host.tables.get(code).table.claims
+    answer_claim(host.tables, code, claim.number, approved=True, phone=None)
+    assert host.tables.get(code).table.creator == claim.phone
+    assert program.send("end_turn 0").status == 200

@@ -64,6 +64,19 @@ def test_a_new_season_starts_afresh_and_keeps_the_old(played):
     assert standings(played, "?season=1") == old
 
 
+def test_a_season_with_no_game_that_counts_can_be_taken_back(played):
+    old = standings(played)
+    played.phones[0].post("/seasons", {"season": "new"})
+    add_game(played, ["North", "East", "South"], "abandon")
+    played.creator.post("/seasons", {"season": "back"})
+    assert standings(played) == old
+
+
+def test_results_have_the_separator_of_the_phones_language(played):
+    reply = played.phones[0].open("/results.csv", headers={"Accept-Language": "de"})
+    assert reply.text.splitlines()[0].count(";") == 5
+
+
 def test_a_running_game_belongs_to_the_new_season(played):
     add_game(played, ["North", "East", "South"], "draw 0")
     played.creator.post("/seasons", {"season": "new"})

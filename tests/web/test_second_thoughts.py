@@ -109,3 +109,11 @@ def test_a_fault_in_the_app_is_logged_without_the_tables_code(table, monkeypatch
     assert table.creator.open("/piles").status == 500
     assert "ZeroDivisionError" in caplog.text
     assert table.code not in caplog.text
+
+
+def test_a_change_to_just_draws_holds_for_the_next_game_unless_it_is_undone(table):
+    levels = []
+    for move in ("draws_only", "undo", "redo"):
+        table.creator.log(move)
+        levels.append(table.stored.rules.logging)
+    assert levels == ["draws", "all", "draws"]

@@ -9,7 +9,7 @@ from companion.formats.known_cards import COUNTERSPELL, ELDER_SIGN
 from companion.languages import LANGUAGES
 from companion.resources import TEMPLATES
 from companion.views.chances import percent
-from companion.views.language import ngettext, speaking
+from companion.views.language import current_language, ngettext, speaking
 from tests import messages
 
 each_language = pytest.mark.parametrize("language", messages.TRANSLATED)
@@ -126,3 +126,8 @@ def test_no_template_holds_words_of_its_own():
         spoken = re.findall(r'\b(?:aria-label|alt|title|placeholder)="([^"]*)"', html)
         text = re.sub(r"<code>.*?</code>|<[^>]*>|&\w+;", " ", html)  # A command is the same everywhere.
         assert re.findall(r"[^\W\d_]{2,}", " ".join([text, *spoken])) == [], path.name
+
+
+def test_a_request_leaves_no_language_behind(host):
+    assert 'lang="fr"' in host.phone().request("GET", "/", headers={"Accept-Language": "fr"}).text
+    assert current_language.get() == "en"

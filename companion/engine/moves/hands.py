@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from companion.engine.cards import Face
 from companion.engine.facts import (
     Exchanged,
     Moved,
@@ -65,7 +66,7 @@ def _discard_unnamed(state: State, move: Move) -> State:
 def _transfer(state: State, move: Move) -> State:
     source: Place
     if move.source == "discard":
-        source = "discard"
+        source, move = "discard", _by_its_present_name(state, move)
         state = taken_from_pile(state, hand_card_of(state, move.card), move.label)
     else:
         source = seat_in_game(state, move.source)
@@ -77,6 +78,17 @@ def _transfer(state: State, move: Move) -> State:
         )
     target = other_seat(state, move.to, source)
     return noting(with_hand(state, target, state.hands[target] + 1), Moved(source, target, move.card))
+
+
+def _by_its_present_name(state: State, move: Move) -> Move:
+    """A phone's tap makes a card of a label, and a program may go on using the label."""
+    if not move.label or Face(move.card or "", move.label) in state.discard:
+        return move
+    deck, label = state.setup.deck, move.label.casefold()
+    for card in deck.hand_cards:
+        if card.name.casefold() == label and deck.catch_all_for(card) == deck.by_id.get(move.card or ""):
+            return replace(move, card=card.id, label=None)
+    return move
 
 
 @rule("swap", "seat", "to")

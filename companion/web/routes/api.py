@@ -33,7 +33,8 @@ def create_table() -> Response:
     count_new_table()
     token = new_secret()
     tables = shared().tables
-    code = table_from_record(tables, hashed(token), tables.aside(parse_json, request.get_data())).table.code
+    game = tables.aside(parse_json, request.get_data())
+    code = table_from_record(tables, hashed(token), game, is_a_token=True).table.code
     return json_reply({"code": code, "token": token, "url": table_urls(code)[0]}, 201)
 
 

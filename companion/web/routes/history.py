@@ -26,7 +26,7 @@ def history(code: str) -> Response:
     here = visit(code)
     headings = shared().tables.store.headings(here.table)
     values = history_values(here.table, headings, request.args.get("season", type=int))
-    return page("history/history.html", here, fresh=standings.season_is_fresh(here.live), **values)
+    return page("history/history.html", here, fresh=standings.season_is_fresh(here.table, headings), **values)
 
 
 @blueprint.post("/t/<code>/games/<int:number>/counted")
@@ -43,9 +43,9 @@ def count_game(code: str, number: int) -> Response:
 
 @blueprint.post("/t/<code>/seasons")
 def change_season(code: str) -> Response:
-    here = visit(code)
+    here, tables = visit(code), shared().tables
     edit = standings.with_new_season if request.form["season"] == "new" else standings.without_fresh_season
-    shared().tables.change(here.code, here.phone, edit)
+    tables.change(here.code, here.phone, lambda live: edit(live, tables.store.headings(live.table)))
     return go_to(url_for("history.history"))
 
 

@@ -39,7 +39,7 @@ class Seat(Part, frozen=True):
     cards: int | None
     """None while hands are not tracked."""
     mark: str
-    """Empty, or one of: out, won, passed, done, defence, counterspell."""
+    """Empty, or one of: out, left, won, passed, done, defence, counterspell."""
     defence_tenths: int | None = None
     """The chance to defend, while Cthulhu can be passed to this seat. A sure defence is a mark."""
 
@@ -141,7 +141,7 @@ class Board:
             marks |= dict.fromkeys(state.interrupt.passed, "passed")
         elif state.round and not state.outcome:
             marks |= {seat: "done" for seat in state.seats_in if seat not in state.round.waiting}
-        marks |= dict.fromkeys(state.out, "out")
+        marks |= {seat: "out" if seat in self._game.head.beaten else "left" for seat in state.out}
         hands = {seat: state.hands[seat] for seat in state.seats_in if state.knows_hands}
         chances = self._chances_to_defend()
         return [
@@ -198,7 +198,7 @@ class Board:
             return Outlook()
         figure = _("{few} in {many}", few=state.cthulhus_in_deck, many=state.deck)
         if state.stacked:
-            return Outlook(f"{figure}?", _("Someone arranged the top cards."), tone="dire")
+            return Outlook(_("{odds}?", odds=figure), _("Someone arranged the top cards."), tone="dire")
         return Outlook(figure, words, "dire" if risk >= STIRS_AT[-1] else "")
 
     def _queue(self) -> Queue:

@@ -39,7 +39,7 @@ def end_in_words(waking: Waking, names: Sequence[str]) -> str:
         "countered": _("{name} sent it back with a Counterspell.", name=name),
         "fended_off": _("Everyone fended it off."),
         "lost": _("{name} had no defence.", name=name),
-        "dropped": _("It went back to sleep."),
+        "dropped": _("It went back into the deck unanswered."),
     }[waking.end]
 
 

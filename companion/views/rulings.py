@@ -41,7 +41,7 @@ def rulings(rules: Rules) -> dict[str, Ruling]:
         Ruling("R7", "both", _("If everyone passes it, it goes back."), _("Once everyone has fended Cthulhu off, it is shuffled into the deck, and an interrupted turn goes on.")),
         Ruling("R8", "both", _("Your own Cthulhu ends your turn."), _("If the player on turn drew Cthulhu, that turn is over.")),
         Ruling("R9", "both", _("No defence, and you lose."), _("Whoever faces Cthulhu with no Counterspell and no Elder Sign loses.")),
-        Ruling("R10", "both", _("An Event happens at once."), _("Do what it says, even if that draws Cthulhu. It then leaves the game, and the turn on which you drew it is over.")),
+        Ruling("R10", "both", _("An Event happens at once."), _("Do what it says, even if that draws Cthulhu. It then leaves the game. If you drew it on your own turn, that turn is over.")),
         Ruling("R11", "both", _("End your turn with 6 cards at most."), _("The limit counts only when your own turn ends. Until then you can hold any number.")),
         Ruling("R12", "fr", _("Never discard your last card."), _("Your last card can be played, but never discarded.")) if rules.keep_last_card else Ruling("R12", "ours", _("Your last card is like any other."), _("Only the French sheet protects the last card. The German one says nothing, so you can play or discard it.")),
         Ruling("R13", "both", _("The discard pile is open."), _("Anyone can look through it at any time. The German sheet says so of the removed Events too.")),

@@ -10,6 +10,9 @@ const REACTION_MS = 400;
 const SECOND_LOGGER_MS = 1000;
 const CONTROLS = ":is(button, a, input, summary):not([inert] *)";
 
+// By key, the button of each move that this phone has tapped, until the screen shows the result.
+export const buttons = new Map();
+
 let screens = []; // As each was just before it changed, oldest first.
 let press = null;
 let lastTap = { time: -Infinity };
@@ -43,7 +46,7 @@ on("changing", () => {
     meaning: meaningOf(control),
     fields: stage().contains(control) && fields.get(control.form),
   }));
-  const isOwn = time - lastTap.time < (document.querySelector(".sent, .htmx-request") ? 2000 : 50);
+  const isOwn = time - lastTap.time < (buttons.size || document.querySelector(".sent, .htmx-request") ? 2000 : 50);
   const { role, phase, waiting, url, seen } = stage().dataset;
   const couldLog = !isOwn && (role === "mine" || role === "keeper");
   screens = screens.filter((screen) => screen.time > (press?.time ?? time) - SECOND_LOGGER_MS).slice(-20);

@@ -1,6 +1,6 @@
 // The moves that this phone has tapped. They wait in its storage until the app has judged them, one by one.
 
-import { screenAimedAt } from "./aim.js";
+import { buttons, screenAimedAt } from "./aim.js";
 import { askUntilAnswered, newKey, isOffline } from "./network.js";
 import { closeNotice, closePassingNotices, showNotice } from "./notices.js";
 import { byId, on, sleep, stage, swallow } from "./page.js";
@@ -17,7 +17,6 @@ const STREAM_LAG_MS = 100;
 const REPEATABLE = /^\{"type": ?"(play|discard|draw)"/;
 const ENDS_A_TURN = /^(\[.*)?\{"type": ?"end_turn"/;
 
-const buttons = new Map(); // By key, until the screen shows the result.
 let answered = []; // The latest taps that went in.
 let sending = false;
 
@@ -57,7 +56,7 @@ function queue(form, button) {
   const earlier = [...answered, ...unsent()];
   const isUnshown = (other) => buttons.has(other.key) || !answered.includes(other);
   const first = repeated(tap, earlier.filter((other) => other.stamp === tap.stamp && isUnshown(other)));
-  if (first) return flash(words("repeated", first.label));
+  if (first) return flash(words(first.move === tap.move ? "repeated" : "secondDraw", tap.label));
   tap.after = earlier.filter((other) => other.stamp === tap.stamp || isUnshown(other)).map(({ key }) => key);
   remember("taps", [...unsent(), tap]);
   buttons.set(tap.key, button);

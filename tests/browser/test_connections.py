@@ -98,6 +98,8 @@ def test_tapping_the_draw_again_because_nothing_moved_ends_one_turn(new_phone, p
     for _ in range(2):
         tap_unanswered(keeper, keeper.move("end_turn"))
     keeper.says("repeated", label)
+    tap_unanswered(keeper, keeper.move("end_turn", "cthulhu"))
+    keeper.says("second-draw", "Cthulhu")
     proxy.come_back()
     keeper.reaches(1).settle()
     assert table.moves == [DRAW]

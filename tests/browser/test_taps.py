@@ -78,6 +78,23 @@ def test_a_scorekeeper_who_taps_three_times_a_second_loses_no_draw(new_phone, ta
     assert [move["seat"] for move in table.moves] == [0, 1, 2]
 
 
+def test_a_draw_right_after_ones_own_tap_in_a_sheet_is_the_next_players(new_phone, table):
+    table.log("play 0 card-a")
+    keeper, fetches = new_phone().act_for(table).stop_the_clock(), []
+    keeper.control("A card did something").tap()
+    expect(skip := keeper.move("skip", within="#sheet")).to_be_visible()
+    # The table learns the card's effect, so the page is fetched whole. That comes after the sheet has closed.
+    keeper.page.route(f"**/t/{table.code}", lambda route: fetches.append(route))
+    keeper.let_pass(2500)
+    skip.tap()
+    expect(keeper.page.locator("#sheet > *")).to_have_count(0)
+    wait_until(lambda: keeper.let_pass(60) and fetches)
+    fetches[0].continue_()
+    keeper.reaches(2).let_pass(500).move("end_turn").tap()
+    keeper.reaches(3)
+    assert table.moves[-1] == {"type": "end_turn", "seat": 1}
+
+
 def test_a_card_and_the_draw_right_after_it_both_count(seated, proxy, table):
     ada = seated(0, port=proxy.port).stop_the_clock()
     proxy.delay_and_double()

@@ -168,3 +168,14 @@ def test_a_newcomer_can_take_a_free_seat_by_tapping_it_on_the_table(host):
     first.press(first.open("/do/seat?seat=1"), "That’s me")
     assert first.open().find(id="stage")[0].attrs["data-seat"] == "1"
     assert "That’s me" not in second.open("/do/seat?seat=1").words
+
+
+def test_a_player_who_left_is_not_marked_like_one_who_lost(board_after):
+    board = board_after("leave 1", "end_turn 0 cthulhu", "lose 0", players=4, ending="last_survivor")
+    assert [seat.mark for seat in board.seats[:2]] == ["out", "left"]
+
+
+def test_undoing_a_round_says_that_all_of_it_went(table):
+    north = table.phones[0]
+    north.log({"type": "everyone", "does": "draw"}, "draw 1 cthulhu", "counter 1", {"type": "finish_round"})
+    assert "whole round" in north.press(north.open(), "Undo").find(id="last")[0].words

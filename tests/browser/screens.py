@@ -137,6 +137,7 @@ def television(server, new_phone, names):
     table.log(
         *(f"play {seat} action-{seat * 3}" for seat in range(len(names))), "end_turn 0 event-1", "resolve"
     )
+    table.log({"type": "draw", "seat": 1, "event": True}, "resolve")
     yield "display-crowded", screen.open(f"/t/{table.code}/display")
     screen.reaches(table.log({"type": "draws_only"}, "draw 2 event-2", "draw 1 cthulhu")["version"])
     yield "display-cthulhu", screen

@@ -108,7 +108,7 @@ def test_a_television_shows_thirty_kinds_of_card_without_scrolling(check, langua
     def faults(page, _):
         sizes = ((960, 540), (1024, 768), (1280, 720), (1920, 1080))
         found = [fault for size in sizes for fault in layout_faults(page, size, one_screen=True)]
-        assert page.locator(".tally").count() in (8, 30)
+        assert page.locator(".tally").count() in (7, 30)
         smallest = page.locator(".tally, #last, #headline").evaluate_all(
             "lines => Math.min(...lines.map(line => parseFloat(getComputedStyle(line).fontSize)))"
         )

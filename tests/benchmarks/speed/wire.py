@@ -7,9 +7,12 @@ libraries would add a different amount to each side.
 import asyncio
 import os
 import re
+import time
 import zlib
 from functools import partial
 from typing import NamedTuple
+
+from companion.server.connections import STALLED_SECONDS
 
 # What a phone's browser adds to every request, and the server has to parse.
 BROWSER = {
@@ -39,6 +42,7 @@ class Reply(NamedTuple):
 class Connection:
     def __init__(self, port, reader, writer):
         self.port, self._reader, self._writer = port, reader, writer
+        self._used = time.monotonic()
 
     @classmethod
     async def to(cls, port):
@@ -49,7 +53,9 @@ class Connection:
 
     async def request(self, method, path, headers=None, body=b""):
         """A reply without a length is left to `events` or `frames`."""
-        if self._reader.at_eof():  # The server closes idle connections, and a browser opens another.
+        # The server closes idle connections, perhaps just as a request leaves. A browser opens another.
+        idle, self._used = time.monotonic() - self._used, time.monotonic()
+        if self._reader.at_eof() or idle > STALLED_SECONDS - 5:
             self.close()
             self._reader, self._writer = await asyncio.open_connection("127.0.0.1", self.port)
         fields = {"Host": f"127.0.0.1:{self.port}"} | BROWSER | (headers or {})

@@ -229,7 +229,7 @@ def list_tables(database: Path) -> None:
         table = None
         for table in tables.store.each_table():
             opened = time.strftime("%Y-%m-%d", time.localtime(table.created))
-            names = ", ".join(seat.name for seat in table.seats) or "no seats yet"
+            names = ", ".join(table.names) or "no seats yet"
             click.echo(f"{spaced_code(table.code)}  /t/{table.code}  {opened}  {names}")
             for claim in table.claims:
                 wish = asked_for(table, claim)

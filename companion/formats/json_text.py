@@ -18,9 +18,9 @@ MAX_NUMBER = 10**9
 
 Choice = TypeVar("Choice", bound=str)
 
-# They reverse the text that follows them, and so could garble someone else's words.
 # Programs that are older than these fields may have their own that look like them, such as "count".
 _ADDED_FIELDS = ("counted", "icon", "logging", "bottom", "event", "earlier")
+# They reverse the text that follows them, and so could garble someone else's words.
 _DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 

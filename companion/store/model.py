@@ -81,7 +81,7 @@ class Table(Struct, frozen=True):
     @property
     def members(self) -> set[str]:
         """The phones that can log."""
-        return {self.creator, self.token or self.creator, *(seat.phone for seat in self.seats if seat.phone)}
+        return {self.creator, *filter(None, (self.token, *(seat.phone for seat in self.seats)))}
 
     def seat_of(self, phone: str | None) -> Seat | None:
         return next((seat for seat in self.seats if phone and seat.phone == phone), None)

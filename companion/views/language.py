@@ -52,3 +52,7 @@ def listed(names: list[str]) -> str:
     if len(names) < 2:
         return "".join(names)
     return _("{first} and {last}", first=", ".join(names[:-1]), last=names[-1])
+
+
+def csv_separator() -> str:
+    return LANGUAGES[current_language.get()].csv_separator

@@ -5,11 +5,10 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from companion.formats.decks.csv_cells import written_cell
-from companion.languages import LANGUAGES
 from companion.store.model import GameHeading, Table
 from companion.tables import standings
 from companion.tables.standings import Player
-from companion.views.language import _, current_language
+from companion.views.language import _, csv_separator
 
 
 class GameLine(NamedTuple):
@@ -71,5 +70,4 @@ def results_csv(table: Table, headings: Sequence[GameHeading]) -> bytes:
         for game in headings
         for place, seat in enumerate(game.seats)
     )
-    separator = LANGUAGES[current_language.get()].csv_separator
-    return "".join(separator.join(row) + "\r\n" for row in rows).encode("utf-8-sig")
+    return "".join(csv_separator().join(row) + "\r\n" for row in rows).encode("utf-8-sig")

@@ -147,3 +147,15 @@ def test_a_refused_name_is_back_in_its_field(host):
     host.page.keyboard.press("Enter")
     expect(host.page.locator("#notice")).not_to_be_empty()
     expect(field).to_have_value("Ada")
+
+
+def test_a_newcomer_who_double_taps_a_seats_sheet_sits_once(new_phone, proxy, table):
+    newcomer = new_phone("de", port=proxy.port).open(f"/t/{table.code}")
+    newcomer.tap(newcomer.page.locator("#seat1"))
+    proxy.delay_and_double()
+    spot = newcomer.spot("That’s me")
+    for _ in range(2):
+        newcomer.page.touchscreen.tap(*spot)
+    expect(newcomer.page.locator("#stage")).to_have_attribute("data-seat", "1")
+    expect(newcomer.settle().page.locator("#notice > *, #sheet > *")).to_have_count(0)
+    assert table.moves == []

@@ -56,7 +56,7 @@ def card_from_row(row: Row) -> Card:
     text = as_text(text, "text", MAX_TEXT, may_be_empty=True)
     # People have columns of their own under these two headings, such as a link, or who did the counting.
     icon = row["icon"] if len(row["icon"]) <= MAX_NAME and row["icon"].isprintable() else ""
-    counted = whole_number(row["counted"]) != 0 and FLAG_WORDS.get(word(row["counted"]), True)
+    counted = _yes_or_no(row["counted"]) is not False
     return Card(card_id, kind, name, copies, star, catch_all, effect, text, names, counted, icon)
 
 
@@ -96,11 +96,14 @@ def kind_of(row: Row) -> Kind | None:
 def _flag(row: Row, column: str, *, default: bool) -> bool:
     if not (cell := row[column]):
         return default
-    if (number := whole_number(cell)) in (0, 1):
-        return number == 1
-    if (flag := FLAG_WORDS.get(word(cell))) is None:
+    if (flag := _yes_or_no(cell)) is None:
         raise malformed("{value} must be yes or no.", value=shown(cell))
     return flag
+
+
+def _yes_or_no(cell: str) -> bool | None:
+    number = whole_number(cell)
+    return number == 1 if number in (0, 1) else FLAG_WORDS.get(word(cell))
 
 
 def _effect_and_text(row: Row, usual: Effect | None) -> tuple[Effect | None, str]:

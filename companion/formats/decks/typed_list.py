@@ -180,9 +180,8 @@ def _under_headings(rows: list[Row]) -> Iterator[Row]:
         if _is_heading(row, rows, index + 1) or _is_subtotal(row, rows[index + 1 : index + MAX_KINDS]):
             section = _section(row["name"]) or Section()
         else:
-            known = card_called(row["name"])
-            if known and known.is_defence and section.kind == "event":  # The list has plainly moved on.
-                section = Section()
+            if section.kind == "event" and (known := card_called(row["name"])) and known.is_defence:
+                section = Section()  # The list has plainly moved on.
             yield replace(row, section=Section() if section_called(row["name"]) else section)
 
 

@@ -19,7 +19,7 @@ from companion.languages import LANGUAGES
 from companion.tables import deck_edits
 from companion.tables.box_lessons import latest_lessons, with_answer
 from companion.views.cards import ICON_CHOICES
-from companion.views.language import card_name, current_language
+from companion.views.language import card_name, csv_separator
 from companion.web.context import shared
 from companion.web.pages import download, go_to, page, typed_number
 from companion.web.visitor import Visit, member_visit, visit
@@ -146,8 +146,7 @@ def accept_named_cards(code: str) -> Response:
 def export_deck(code: str, ending: str) -> Response:
     deck = visit(code).table.deck
     if ending == "csv":
-        separator = LANGUAGES[current_language.get()].csv_separator
-        return download(write_csv(deck, separator), "deck.csv", "text/csv")
+        return download(write_csv(deck, csv_separator()), "deck.csv", "text/csv")
     return download(write_json(deck), "deck.json", "application/json")
 
 

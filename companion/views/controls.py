@@ -290,5 +290,5 @@ class Controls:
 def _last(stored: StoredGame) -> Last:
     undone = next((step for step in stored.game.redoable() if step.move and step.move.type != "define"), None)
     if undone and undone.move and undone.move.type == "everyone" and undone is not stored.game.tip:
-        return Last(_("the whole round, with all that happened in it."), is_undone=True)
+        return Last(_("the whole round."), is_undone=True)
     return Last(told(undone or stored.game.head), is_undone=undone is not None)

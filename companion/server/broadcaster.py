@@ -27,6 +27,7 @@ HEARTBEAT = b"data:{}\n\n"
 
 @dataclass(eq=False)
 class Listener:
+    phone: str | None
     stranger: str | None
     """The address of a listener who is not a member."""
     changed: Event = field(default_factory=Event)
@@ -44,8 +45,14 @@ class StreamBroadcaster:
         return sum(map(len, self._listeners.values()))
 
     def tell(self, live: LiveTable) -> None:
-        for listener in self._listeners.get(live.table.id, ()):
+        """The phone that logged the latest move knows of it, so it hears last."""
+        author = live.current.entries[-1].phone if live.current and live.current.entries else None
+        for listener in sorted(self._listeners.get(live.table.id, ()), key=lambda each: each.phone == author):
             listener.changed.set()
+
+    def give_way(self) -> None:
+        """The streams that were told go out before the caller goes on. Other requests may run too."""
+        gevent.sleep(0)
 
     def tell_all(self) -> None:
         """After another process has written. Each stream looks whether its table has changed."""
@@ -59,9 +66,9 @@ class StreamBroadcaster:
 
     def listen(self, code: str) -> Response:
         here = visit(code)
-        listener = Listener(None if here.is_member else client_address())
+        listener = Listener(here.phone, None if here.is_member else client_address())
         self._require_room(here.table.id, listener.stranger)
-        events = self._events(listener, here.table.id, here.code, here.phone, current_language.get())
+        events = self._events(listener, here.table.id, here.code, current_language.get())
         headers = {"X-Accel-Buffering": "no", "Connection": "close", "Vary": "Accept-Encoding"}
         if request.accept_encodings["gzip"]:
             events, headers["Content-Encoding"] = _compressed(events), "gzip"
@@ -74,9 +81,7 @@ class StreamBroadcaster:
         if len(alike) >= STREAMS_PER_TABLE or (stranger and alike.count(stranger) >= STREAMS_PER_STRANGER):
             raise Refusal("rate_limited", "This table has too many open screens. Close some and try again.")
 
-    def _events(
-        self, listener: Listener, table_id: str, code: str, phone: str | None, language: str
-    ) -> Iterator[bytes]:
+    def _events(self, listener: Listener, table_id: str, code: str, language: str) -> Iterator[bytes]:
         """It ends when the code no longer opens the table. A phone that reads slowly skips to the latest."""
         self._listeners.setdefault(table_id, []).append(listener)
         stamp = None
@@ -84,7 +89,7 @@ class StreamBroadcaster:
             with suppress(Refusal), speaking(language):
                 while not self._is_closed:
                     listener.changed.clear()
-                    here = Visit(find_table(code, phone), phone)
+                    here = Visit(find_table(code, listener.phone), listener.phone)
                     shown, stamp = stamp, here.live.stamp
                     yield HEARTBEAT if stamp == shown else _page_event(here)
                     del here  # Or a quiet stream would keep a game that the cache has let go.

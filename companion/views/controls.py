@@ -150,8 +150,9 @@ class Controls:
         seat = next((seat for seat in owing if seat in self._mine), self.seat)
         kind: MoveType = "discard" if seat in owing else "play"
         name = state.name(seat)
-        # A defence is played from Cthulhu's own screen, but discarded like any other card.
-        cards = [card for card in most_played(self._live) if seat in owing or not card.is_defence]
+        # A defence is played from Cthulhu's own screen. To discard, it comes last, so no card changes places.
+        cards = sorted(most_played(self._live), key=lambda card: card.is_defence)
+        cards = [card for card in cards if seat in owing or not card.is_defence]
         buttons = [
             card_button(state, card).logging(*with_its_effect(state, Move(kind, seat, card.id), seat))
             for card in cards[:QUICK_CARDS]

@@ -28,6 +28,7 @@ from companion.web.icons import icon, icon_sprite
 from companion.web.limits import MAX_FORM_PARTS, MAX_REQUEST_BYTES
 from companion.web.pages import htmx
 from companion.web.routes import assets
+from companion.web.snippets import part
 from companion.web.visitor import fill_in_table_code
 
 
@@ -75,6 +76,7 @@ def create_app(
 
 def _set_up_templates(templates: Environment) -> None:
     templates.trim_blocks = templates.lstrip_blocks = True
+    templates.filters["part"] = part
     templates.undefined = StrictUndefined
     templates.globals.update(
         _=_,

@@ -30,6 +30,7 @@ class Broadcaster(Listener, Protocol):
     @property
     def streams(self) -> int: ...
     def listen(self, code: str) -> Response: ...
+    def give_way(self) -> None: ...
     def dismiss_all(self) -> None: ...
 
 
@@ -45,6 +46,9 @@ class NoBroadcaster:
         pass
 
     def tell_all(self) -> None:
+        pass
+
+    def give_way(self) -> None:
         pass
 
     def dismiss_all(self) -> None:

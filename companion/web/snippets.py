@@ -6,6 +6,7 @@ from collections.abc import Callable
 import msgspec
 from cachetools import LRUCache
 from flask import g, request
+from markupsafe import Markup
 
 from companion.views.language import current_language
 
@@ -21,3 +22,8 @@ def snippet(macro: Callable[..., str], *values: object) -> str:
     if (html := _drawn.get(key)) is None:
         html = _drawn[key] = macro(*values)
     return html
+
+
+def part(html: str) -> Markup:
+    """Marks one element with an id, which a phone redraws alone if only such parts have changed."""
+    return Markup(f"<!---->{html}<!---->")

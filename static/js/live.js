@@ -10,6 +10,7 @@ export let isOffline = false;
 let home, source, heardAt, connectedAt, isPolling, isRedrawing;
 let table = null; // The newest known page of the table.
 let shownAt = 0; // When the app drew what the stage shows.
+let shownParts = []; // Its text, if it is the board and `show` drew it.
 const copies = new Map();
 
 // The app's whole reply, or null. A gateway's error page is no reply.
@@ -32,8 +33,12 @@ export async function ask(url, options = {}, patience = 2500) {
   return reply;
 }
 
-const parsed = (html) => new Range().createContextualFragment(html).firstElementChild;
-const stageData = (html) => ({ ...parsed(html.slice(0, html.indexOf(">") + 1))?.dataset });
+const fragmentOf = (html) => new Range().createContextualFragment(html);
+
+function stageData(html) {
+  const attributes = html.slice(0, html.indexOf(">")).replaceAll("&amp;", "&").matchAll(/data-(\w+)="([^"]*)"/g);
+  return Object.fromEntries([...attributes].map((match) => match.slice(1)));
+}
 
 const isEdited = (field) =>
   field.options ? [...field.options].some((each) => each.selected !== each.defaultSelected)
@@ -44,13 +49,15 @@ const isEdited = (field) =>
 let htmxParts;
 htmx.registerExtension("live", { init: (parts) => (htmxParts = parts) });
 
+const boostLater = (element) => requestAnimationFrame(() => setTimeout(() => htmx.process(element))); // Until then, new links are plain links.
+
 function morph(target, next) {
   const edits = [...target.querySelectorAll("input, textarea, select")].filter(isEdited).map((field) => [field, field.name, field.value, field.checked]);
   const fragment = new DocumentFragment();
   fragment.append(next);
   htmxParts.morph(target, fragment);
   for (const [field, name, value, checked] of edits) if (field.name === name) Object.assign(field, { value, checked });
-  requestAnimationFrame(() => setTimeout(() => htmx.process(target))); // Until then, new links are plain links.
+  boostLater(target);
 }
 
 const isAlike = (one, other) => one.nodeName === other.nodeName && one.id === other.id;
@@ -60,21 +67,34 @@ function retouch(node, next) {
   if (node.isEqualNode(next)) return;
   if (!node.attributes) return (node.data = next.data);
   const [children, nextChildren] = [[...node.childNodes], [...next.childNodes]];
-  if (children.length !== nextChildren.length || !children.every((child, place) => isAlike(child, nextChildren[place]))) return morph(node, next);
+  const keepsShape = children.length === nextChildren.length && children.every((child, place) => isAlike(child, nextChildren[place]));
+  if (!keepsShape && node.querySelector("button, input, :focus")) return morph(node, next);
   for (const name of node.getAttributeNames()) if (!next.hasAttribute(name) && !name.startsWith("data-htmx")) node.removeAttribute(name);
-  for (const { name, value } of next.attributes) if (node.getAttribute(name) !== value) node.setAttribute(name, value);
-  children.forEach((child, place) => retouch(child, nextChildren[place]));
+  for (const name of next.getAttributeNames()) if (node.getAttribute(name) !== next.getAttribute(name)) node.setAttribute(name, next.getAttribute(name));
+  if (keepsShape) return children.forEach((child, place) => retouch(child, nextChildren[place]));
+  node.replaceChildren(...nextChildren);
+  boostLater(node);
 }
 
-function redrawWith(target, html) {
-  tell("changing");
-  const next = parsed(html);
-  (target.matches(".board") && next.matches(".board") ? retouch : morph)(target, next);
+// Every second piece is a part: see web/snippets.py. If only parts have changed, the rest is not even parsed.
+function redrawBoard({ html, data }) {
+  const before = shownParts;
+  shownParts = html.slice(html.indexOf(">")).split("<!---->");
+  if (before.length !== shownParts.length || shownParts.some((text, place) => !(place % 2) && text !== before[place])) {
+    return retouch(stage(), fragmentOf(html).firstElementChild);
+  }
+  for (const next of [...fragmentOf(shownParts.filter((text, place) => text !== before[place]).join("")).children]) retouch(byId(next.id), next);
+  for (const name in data) if (stage().dataset[name] !== data[name]) stage().dataset[name] = data[name];
 }
 
-function show({ html, drawn }) {
+function show({ html, drawn, data = stageData(html) }) {
   shownAt = drawn;
-  redrawWith(stage(), html);
+  tell("changing");
+  if (data.follows === "board" && stage().dataset.follows === "board") redrawBoard({ html, data });
+  else {
+    shownParts = [];
+    morph(stage(), fragmentOf(html).firstElementChild);
+  }
   showStatus("lastKnown", false);
   tell("stage");
 }
@@ -98,18 +118,19 @@ async function redrawSheet() {
   const sheet = byId("sheet").querySelector("[data-url]");
   const reply = sheet && (await ask(sheet.dataset.url));
   if (!reply?.ok || !sheet.isConnected) return;
-  if (reply.redirected) byId("dialog").close();
-  else redrawWith(sheet, reply.html);
+  if (reply.redirected) return byId("dialog").close();
+  tell("changing");
+  morph(sheet, fragmentOf(reply.html).firstElementChild);
 }
 
 function catchUp() {
   const now = stage().dataset;
-  if (!table || table.drawn < shownAt || table.stamp === now.stamp) return;
+  if (!table || table.drawn < shownAt || table.data.stamp === now.stamp) return;
   if (now.url === home) show(table);
-  else if (now.follows === "tab" && table.phase === "cthulhu" && now.phase !== "cthulhu") byId("tab-table").click();
+  else if (now.follows === "tab" && table.data.phase === "cthulhu" && now.phase !== "cthulhu") byId("tab-table").click();
   else if (now.follows) redraw();
   else {
-    for (const name of ["stamp", "phase", "waiting", "call"]) now[name] = table[name];
+    for (const name of ["stamp", "phase", "waiting", "call"]) now[name] = table.data[name];
     tell("stage");
   }
   redrawSheet();
@@ -117,7 +138,7 @@ function catchUp() {
 
 function hear({ html, drawn }) {
   if (drawn < table?.drawn) return;
-  table = { ...stageData(html), html, drawn };
+  table = { data: stageData(html), html, drawn };
   catchUp();
 }
 
@@ -163,7 +184,7 @@ function watch() {
 async function copyPages() {
   for (const link of document.querySelectorAll("[data-keep]")) {
     const url = link.getAttribute("href");
-    const version = link.dataset.keep === "once" || table?.stamp;
+    const version = link.dataset.keep === "once" || table?.data.stamp;
     if (isOffline || document.hidden || copies.get(url)?.version === version) continue;
     const reply = await ask(url, {}, 10000);
     if (reply?.ok && !reply.redirected) copies.set(url, { html: reply.html, version, time: new Date() });
@@ -191,7 +212,7 @@ on("htmx:after:request", (event) => {
   const [now, next, drawn] = [stage().dataset, stageData(text), response.raw.drawn ?? 0];
   const said = drawn && text.includes('id="said"') && new DOMParser().parseFromString(text, "text/html").getElementById("said");
   if (said) flash(said.textContent);
-  if (next.url === home && drawn > (table?.drawn ?? 0)) table = { ...next, html: text, drawn }; // The stream may be down.
+  if (next.url === home && drawn > (table?.drawn ?? 0)) table = { data: next, html: text, drawn }; // The stream may be down.
   const isOld = now.url === next.url && (now.stamp === next.stamp ? tap : drawn < shownAt);
   const isElsewhere = from && from !== now.url;
   if (isOld || isElsewhere) event.preventDefault();
@@ -199,7 +220,11 @@ on("htmx:after:request", (event) => {
   if (isElsewhere) redraw();
 });
 
-on("htmx:after:swap", ({ detail: { ctx } }) => ctx.hx?.retarget === "#stage" && tell("stage"));
+on("htmx:after:swap", ({ detail: { ctx } }) => {
+  if (ctx.hx?.retarget !== "#stage") return;
+  shownParts = [];
+  tell("stage");
+});
 
 on("stage", () => {
   if (home === stage().dataset.home) return catchUp();

@@ -79,6 +79,6 @@ for (const name of ["stage", "sheet"]) on(name, tickSwitches);
 for (const name of ["stage", "preference", "focusin"]) on(name, turn);
 addEventListener("resize", turn);
 // These are slow, so they wait until the move is on the screen. Browsers allow sound only after a tap.
-on("stage", () => setTimeout(announce, 150));
+on("stage", () => setTimeout(announce, 80));
 on("click", () => setTimeout(wakeAudio, 200), true);
 on("visibilitychange", () => audio && !document.hidden && wakeAudio());

@@ -36,6 +36,8 @@ def log_tap(code: str) -> Response:
     here = member_visit(code)
     taps = taps_in(request.form, here.phone, _typed_card(here))
     unlogged = log_taps(shared().tables, here.code, here.phone, taps)
+    if not unlogged:
+        shared().broadcaster.give_way()
     here = visit(code)
     reply = question(Asked(here.live, here.phone, {}), unlogged) if unlogged else ""
     if unlogged and isinstance(reply, Sheet):

@@ -38,7 +38,7 @@ def drawn(state: State, seat: int, move: Move | None = None) -> State:
     """What the move says was drawn, and from where. With no move it is a safe card from the top."""
     bottom = move is not None and move.bottom
     if move and move.earlier:
-        state = _confirmed(state, seat)
+        state = _confirmed(state, seat, move.in_round)
         if move.card is None and not move.event:
             return state
         state = replace(with_hand(state, seat, max(0, state.hands[seat] - 1)), deck=state.deck + 1)
@@ -53,11 +53,16 @@ def drawn(state: State, seat: int, move: Move | None = None) -> State:
     return replace(state, deck=state.deck - 1, stacked=stacked)
 
 
-def _confirmed(state: State, seat: int) -> State:
-    """The seat's latest draw is no longer a guess."""
-    latest = max((at for at, guess in enumerate(state.guesses) if guess.seat == seat), default=None)
-    guesses = tuple(guess for at, guess in enumerate(state.guesses) if at != latest)
-    return turn_logged(replace(state, guesses=guesses), seat)
+def _confirmed(state: State, seat: int, was_in_a_round: bool) -> State:
+    """The seat's latest draw is no longer a guess. Its card of a round says nothing of its own turns."""
+    settled = (
+        at
+        for at, guess in enumerate(state.guesses)
+        if guess.seat == seat and (guess.about == "round" or not was_in_a_round)
+    )
+    latest = max(settled, default=None)
+    state = replace(state, guesses=tuple(guess for at, guess in enumerate(state.guesses) if at != latest))
+    return state if was_in_a_round else turn_logged(state, seat)
 
 
 def guessing(state: State, *guesses: Guess) -> State:

@@ -128,7 +128,9 @@ class State(Struct, frozen=True):
     @property
     def is_a_guess(self) -> bool:
         """Whether the deck's count, and so the odds, may be wrong for all that was logged."""
-        return bool(self.guesses) or (self.active in self.unlogged_seats and not self.outcome)
+        # At a table that misses draws, an open Event may have caused some, or been over for a while.
+        may_be_behind = self.active in self.unlogged_seats or (self.unlogged_seats and self.phase == "event")
+        return bool(self.guesses or (may_be_behind and not self.outcome))
 
     @property
     def knows_hands(self) -> bool:

@@ -1,5 +1,7 @@
 """When two reports may be of one thing. Only the player can say whether they are."""
 
+import time
+from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -19,12 +21,19 @@ _ALIKE_BY_TYPE = ("everyone", "rearrange", "resize", "next_turn")
 _EFFECTS = (*_ALIKE_BY_TYPE, "play", "skip", "shuffle", "reverse", "swap", "transfer", "pass_cards")
 _LATER_TURNS = 2
 _MOST_STEPS = 100
+# No table gets round that quickly, so the same draw again is most likely a finger that was unsure.
+_TAPPED_AGAIN_SECONDS = 5
 
 
 class EarlierReport(NamedTuple):
     step: Step
     moves: tuple[Move, ...] = ()
     """What to log if the player says that was it. Their report takes the place of a guess."""
+
+    @property
+    def is_a_round(self) -> bool:
+        """Everyone had to draw, and this seat's card was taken to be safe."""
+        return self.step.move is not None and self.step.move.type == "finish_round"
 
 
 def kind_drawn(state: State, draw: Move) -> Literal["safe", "event", "cthulhu"]:
@@ -55,20 +64,19 @@ def _recent_steps(head: Step) -> Iterator[tuple[Step, Move, State]]:
             logged_turns.append(before.turn)
 
 
-def earlier_report(stored: StoredGame, phone: str | None, meant: Move) -> EarlierReport | None:
-    """What the log already holds that this move may be a second report of."""
+def earlier_reports(stored: StoredGame, phone: str | None, meant: Move) -> list[EarlierReport]:
+    """What the log already holds that this move may be a second report of, newest first."""
     if meant.type in DRAWS:
-        return None if meant.earlier else _earlier_draw(stored, phone, meant)
+        return [] if meant.earlier else list(_earlier_draws(stored, phone, meant))
     head = stored.game.head
-    if meant.type in ("counter", "lose"):  # With two Cthulhus awake, the same button is there for the next.
-        is_repeat = head.move and head.move.type == meant.type and entry_of(stored, head).phone != phone
-        return EarlierReport(head) if is_repeat else None
+    # The same button is there again for the next player, or for a second Cthulhu.
+    if meant.type in ("counter", "lose", "skip") and head.move and head.move.type == meant.type:
+        return [EarlierReport(head)] if entry_of(stored, head).phone != phone else []
     for step, move, _before in _recent_steps(head) if meant.type in _EFFECTS else ():
-        if move == meant or (
-            move.type in _ALIKE_BY_TYPE and (move.type, move.does) == (meant.type, meant.does)
-        ):
-            return EarlierReport(step) if entry_of(stored, step).phone != phone else None
-    return None
+        is_alike = move.type in _ALIKE_BY_TYPE and (move.type, move.does) == (meant.type, meant.does)
+        if (is_alike or move == meant) and entry_of(stored, step).phone != phone:
+            return [EarlierReport(step)]
+    return []
 
 
 def others_effect(stored: StoredGame, phone: str | None) -> EarlierReport | None:
@@ -79,39 +87,48 @@ def others_effect(stored: StoredGame, phone: str | None) -> EarlierReport | None
     return None
 
 
-def _earlier_draw(stored: StoredGame, phone: str | None, meant: Move) -> EarlierReport | None:
+def _earlier_draws(stored: StoredGame, phone: str | None, meant: Move) -> Iterator[EarlierReport]:
     now, seat = stored.game.state, meant.seat or 0
     kind, is_their_turn = kind_drawn(now, meant), is_up(now, seat)
-    was_counted, confirmed = False, 0
+    was_counted, confirmed = False, Counter[bool]()
     for step, move, before in _recent_steps(stored.game.head):
-        is_own = entry_of(stored, step).phone == phone
+        entry = entry_of(stored, step)
         if move.type in DRAWS and move.seat == seat:
-            confirmed += move.earlier
-            if is_own and not move.earlier:
-                return None
+            confirmed[move.in_round] += move.earlier
             if is_their_turn and move.type == "end_turn":  # That was their turn before this one.
-                return None
-            if kind_drawn(now, move) == kind and not is_own:
-                return EarlierReport(step)
+                return
+            if entry.phone == phone and not move.earlier:
+                is_fresh = step is stored.game.head and time.time() - (entry.at or 0) < _TAPPED_AGAIN_SECONDS
+                if is_fresh and move == meant and move.type == "end_turn":
+                    yield EarlierReport(step)
+                return
+            # The three buttons send any draw as a closing one, but a forced one is said on purpose.
+            is_alike = is_the_same(now, move, meant) or is_the_same(now, move, replace(meant, type="draw"))
+            if is_alike and entry.phone != phone:
+                yield EarlierReport(step)
+                return
         elif move.type in ("catch_up", "finish_round") and Moved("deck", seat, None) in step.state.facts:
+            is_a_round = move.type == "finish_round"
             # An assumed closing draw is neither the next one nor one that a card forced.
-            if move.type == "catch_up" and (is_their_turn or meant.type == "draw"):
-                return None
+            if not is_a_round and (is_their_turn or meant.type == "draw"):
+                return
             if is_their_turn and now.turn > before.turn + 1:  # Another turn has ended since that round.
-                return None
-            if confirmed:
-                confirmed -= 1
-            elif (kind == "cthulhu" and was_counted) or (
-                kind == "safe" and is_own and move.type != "catch_up"
+                return
+            if confirmed[is_a_round]:
+                confirmed[is_a_round] -= 1
+                continue
+            if (kind == "cthulhu" and was_counted) or (
+                kind == "safe" and is_a_round and entry.phone == phone
             ):
-                return None
-            else:
-                ends_the_turn = kind != "safe" and is_their_turn and before.turn == now.turn
-                in_its_place = replace(meant, type="end_turn" if ends_the_turn else "draw", earlier=True)
-                return EarlierReport(step, (in_its_place,))
+                return
+            ends_the_turn = kind != "safe" and is_their_turn and before.turn == now.turn
+            in_its_place = replace(meant, type="end_turn" if ends_the_turn else "draw", earlier=True)
+            yield EarlierReport(step, (replace(in_its_place, in_round=is_a_round),))
+            if not is_a_round:
+                return
         elif move.type in ("correct", "repair"):
             was_counted = was_counted or move.deck is not None
             passed_over = seats_before(before, move.active) if move.active is not None else []
             if kind == "safe" and seat in passed_over and not is_their_turn:
-                return EarlierReport(step)
-    return None
+                yield EarlierReport(step)
+                return

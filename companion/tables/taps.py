@@ -16,7 +16,7 @@ from companion.tables.box import hand_box_to_game
 from companion.tables.games import append_moves
 from companion.tables.lines import entry_of
 from companion.tables.loggers import seats_logged_by, with_logger
-from companion.tables.reports import earlier_report, is_the_same, kind_drawn
+from companion.tables.reports import earlier_reports, is_the_same, kind_drawn
 from companion.tables.service import LiveTable, Tables
 
 # These name lines of the log, or count them, so they hold only for the screen that showed those lines.
@@ -32,6 +32,8 @@ class Tap(NamedTuple):
     """For its `catch_up`."""
     is_sure: bool = False
     """It answers a question about this very thing."""
+    is_not_of_the_round: bool = False
+    """Its sheet had a row for the latest round of draws, and another row was tapped."""
 
 
 class Unlogged(NamedTuple):
@@ -108,7 +110,7 @@ def _is_unclear(live: LiveTable, phone: str | None, tap: Tap) -> bool:
             return True
         if kind_drawn(state, meant) == "safe" and meant.seat not in may_log:
             return True
-    return earlier_report(stored, phone, meant) is not None
+    return any(not (r.is_a_round and tap.is_not_of_the_round) for r in earlier_reports(stored, phone, meant))
 
 
 def _note_on_the_table(tables: Tables, live: LiveTable, phone: str | None, moves: Sequence[Move]) -> None:

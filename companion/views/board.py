@@ -184,6 +184,10 @@ class Board:
         if self._cthulhu_went_back:
             shows_risk = self._shows_odds and state.phase == "turn"
             return Outlook(_("Shuffle Cthulhu back into the deck"), words if shows_risk else "", "urgent")
+        figure = _("{few} in {many}", few=state.cthulhus_in_deck, many=state.deck)
+        figure = _("about {odds}", odds=figure) if is_a_guess else figure
+        if state.phase == "event" and self._shows_odds and not state.stacked:  # It may be left open.
+            return Outlook(figure, explanation(state, self.own), "ruled")
         if state.phase != "turn":
             abandoned = state.outcome is not None and state.outcome.reason == "abandoned"
             return Outlook(words=explanation(state, self.own), tone="" if abandoned else "ruled")
@@ -191,8 +195,6 @@ class Board:
             return Outlook(words=_("Only Cthulhu is left to draw."), tone="dire")
         if not self._shows_odds:
             return Outlook()
-        figure = _("{few} in {many}", few=state.cthulhus_in_deck, many=state.deck)
-        figure = _("about {odds}", odds=figure) if is_a_guess else figure
         if state.stacked:
             return Outlook(_("{odds}?", odds=figure), _("Someone arranged the top cards."), tone="dire")
         return Outlook(figure, words, "dire" if risk >= STIRS_AT[-1] else "")
@@ -205,5 +207,6 @@ class Board:
             return ""
         if self.own in state.out:
             return _("You are out. You can still log what you see.")
-        is_next = state.phase == "turn" and not state.round and self.own == state.up_next != state.active
+        is_calm = state.phase in ("turn", "event") and not state.round
+        is_next = is_calm and self.own == state.up_next != state.active
         return _("You are next") if is_next else ""

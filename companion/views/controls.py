@@ -29,7 +29,7 @@ from companion.views.buttons import (
 )
 from companion.views.cards import effect_name
 from companion.views.count_offer import count_offer
-from companion.views.follow_ups import follow_ups
+from companion.views.follow_ups import event_is_done, follow_ups
 from companion.views.language import _, card_name
 from companion.views.sentences import told_together
 from companion.views.stage import own_seat
@@ -147,7 +147,8 @@ class Controls:
             return None
         owing = state.round.waiting if state.round and state.round.does == "discard" else ()
         owing = (state.active,) if state.phase == "discard" else owing
-        seat = next((seat for seat in owing if seat in self._mine), self.seat)
+        in_turn = state.seats_from(state.waiting_on)
+        seat = next((seat for seat in in_turn if seat in owing and seat in self._mine), self.seat)
         kind: MoveType = "discard" if seat in owing else "play"
         name = state.name(seat)
         # A defence is played from Cthulhu's own screen. To discard, it comes last, so no card changes places.
@@ -174,7 +175,7 @@ class Controls:
 
     @property
     def tools(self) -> Group:
-        """The row above the draws: what the latest card or Event calls for, or else the two usual buttons."""
+        """The row above the draws: what the latest card or Event calls for, or else the usual buttons."""
         game, state, cause = self._game, self._state, self._cause
         anything = Button(_("A card did…"), icon="plus").opening("effect")
         more = anything._replace(style="more", icon="ellipsis")
@@ -188,20 +189,28 @@ class Controls:
             denial = Move("discard_unnamed", state.active, count=held - HAND_LIMIT)
             return Group("choices", [Button(label).logging(denial), more])
         is_an_event = state.phase == "event"
-        done = [Button(_("The Event is done"), icon="check").logging(Move("resolve"))] if is_an_event else []
+        done = [event_is_done()] if is_an_event and self._is_held_up else []
         effect = cause and (cause.effect or ("all_draw" if is_an_event else None))
         if effect == "all_draw" and is_an_event and has_had_its_round(game.head):
             effect = None
+        called_for = Group("choices", [])
         if cause and effect and not self._draws_from_the_bottom:
-            group = follow_ups(game, effect, cause.actor)
-            if group.buttons:
-                done = [each._replace(style="more") for each in done] if len(group.buttons) > 1 else done
-                return group._replace(buttons=[*group.buttons, *done, more])
-        if done:
-            return Group("choices", [*done, more])
-        return Group(
-            "tools", [Button(_("Add to the pile"), icon="layers").leading_to("piles.look"), anything]
-        )
+            called_for = follow_ups(game, effect, cause.actor)
+        pile = Button(_("Add to the pile"), icon="layers").leading_to("piles.look")
+        if is_an_event and not (done or called_for.title):  # It may stay open, so the usual buttons stay too.
+            return Group("tools", [*called_for.buttons, pile, anything])
+        if done or called_for.buttons:
+            done = [each._replace(style="more") for each in done] if len(called_for.buttons) > 1 else done
+            return called_for._replace(buttons=[*called_for.buttons, *done, more])
+        up = turn_order(state)[0]
+        no_draw = Button(_("No draw"), "no-draw", hint=_("You") if up == self._you else state.name(up))
+        return Group("tools", [pile, anything, *offered(game, no_draw, Move("skip", up))])
+
+    @property
+    def _is_held_up(self) -> bool:
+        """By the open Event. Nobody else need finish it, because the next closing draw does."""
+        state = self._state
+        return len(state.interrupts) > 1 or bool(state.rounds) or turn_order(state)[0] in self._mine
 
     @property
     def passes(self) -> int | None:

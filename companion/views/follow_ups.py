@@ -17,6 +17,10 @@ def follow_ups(game: Game, effect: Effect, actor: int) -> Group:
     return Group("choices", buttons, _question(effect, game.state.name(actor)))
 
 
+def event_is_done() -> Button:
+    return Button(_("The Event is done"), icon="check").logging(Move("resolve"))
+
+
 def _question(effect: Effect, name: str) -> str:
     return {
         "draw": _("Who draws?"),

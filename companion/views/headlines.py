@@ -40,12 +40,11 @@ def explanation(state: State, own: int | None) -> str:
             cause = _("{name} drew it, and a green one attacks the next player.", name=state.name(drawer))
         case Awakening(drawer=drawer):
             cause = _("You drew it.") if drawer == own else _("{name} drew it.", name=state.name(drawer))
-        case OpenEvent(drawer=drawer, face=face):
-            reminder = face and state.setup.deck.by_id[face.card].text
-            cause = reminder or _("{name} drew it. Do what the card says.", name=state.name(drawer))
+        case OpenEvent(face=face):
+            cause = (face and state.setup.deck.by_id[face.card].text) or ""
         case None:
             return _("A turn ends with 6 cards at most.")
-    return f"{cause} {_afterwards(state)}"
+    return f"{cause} {_afterwards(state)}".strip()
 
 
 def _event_name(state: State, event: OpenEvent) -> str:

@@ -48,6 +48,7 @@ def _tap_in(form: Form, phone: str | None, typed_card: str | None) -> Tap:
         tuple(_with_typed_card(_move_in(convert(each, dict, "move"), form), typed_card) for each in values),
         tuple(checked_choice(turn, "turn", get_args(Turn)) for turn in turns),
         "sure" in form,
+        "round" in form,
     )
 
 

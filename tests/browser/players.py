@@ -227,8 +227,8 @@ class Players:
         button = reporter.begin(move, view, happening.turn_of)
         if not reporter.has_sheet:
             return button
-        if happening.is_known and reporter.that_was_it:
-            return reporter.that_was_it
+        if happening.is_known and (that_was_it := reporter.that_was_it(move)):
+            return that_was_it
         if button is None:
             reporter.close()
             return None
@@ -266,7 +266,8 @@ class Players:
             if not reporter.has_sheet:
                 return
             if happening.is_known:
-                reporter.phone.tap(reporter.that_was_it) if reporter.that_was_it else reporter.close()
+                that_was_it = reporter.that_was_it(happening.move)
+                reporter.phone.tap(that_was_it) if that_was_it else reporter.close()
                 continue
             extra_turn = reporter.page.locator("#sheet .lesser [value*='\"active\"']")
             if extra_turn.count() and self.unlogged_turns[:1] == [happening]:

@@ -22,18 +22,18 @@ class Reporter:
         is_event = draw.get("event") or draw.get("card") in self._events
         return "event" if is_event else "cthulhu" if draw.get("card") else "safe"
 
-    def button(self, move, within="#app"):
+    def button(self, move, within="#app", of_the_round=False):
         """The first that logs this move, and all that it logs."""
         buttons = self.page.locator(f"{within} {_BUTTONS}")
         for place, value in enumerate(buttons.evaluate_all("all => all.map(each => each.value)")):
             moves = value if isinstance(value := json.loads(value), list) else [value]
             meant = next((each for each in moves if each["type"] != "catch_up"), None)
-            if meant and self._is_alike(meant, move):
+            if meant and meant.get("earlier", False) == of_the_round and self._is_alike(meant, move):
                 return buttons.nth(place), moves
         return None, []
 
     def _is_alike(self, shown, move):
-        if shown["type"] != move["type"] or shown.get("earlier"):
+        if shown["type"] != move["type"]:
             return False
         if move["type"] in ("end_turn", "draw"):
             return self.kind(shown) == self.kind(move) and shown.get("seat", move["seat"]) == move["seat"]
@@ -46,10 +46,11 @@ class Reporter:
     def has_sheet(self):
         return self.page.locator("#dialog[open]").count() > 0
 
-    @property
-    def that_was_it(self):
+    def that_was_it(self, move):
+        """The way to say that the app has this already, if only as a safe card of a round."""
         lead = self.page.locator("#dialog[open] form > .primary.big")
-        return lead if lead.count() else None
+        in_the_round = move["type"] == "draw" and self.button(move, "#sheet .draws", of_the_round=True)[0]
+        return in_the_round or (lead if lead.count() else None)
 
     @property
     def players_between(self):
@@ -67,6 +68,8 @@ class Reporter:
     def begin(self, move, view, real_turn):
         """The button that logs the move, or that leads to a question about it."""
         seat, kind = move.get("seat"), move["type"]
+        if kind == "skip" and (shown := self.button(move)[0]):
+            return shown
         if kind in ("end_turn", "draw", "skip"):
             is_own = str(seat) == self.page.locator("#draws [name=seat]").get_attribute("value")
             if kind == "end_turn" and is_own:
@@ -88,7 +91,7 @@ class Reporter:
         if kind in ("resolve", "counter", "pass", "lose", "identify"):
             return None
         self.open("do/effect")
-        is_behind = view["phase"] == "turn" and view["active"] != real_turn
+        is_behind = view["phase"] == "event" or (view["phase"] == "turn" and view["active"] != real_turn)
         if is_behind and kind in ("next_turn", "reverse"):
             self.open(f"do/effect?turn={real_turn}")
         if not self.button(move)[0] and kind in _TILES:

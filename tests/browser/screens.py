@@ -71,7 +71,10 @@ def just_draws(server, new_phone, names):
     yield "cthulhu-last-pass", me
     game.log("counter 0")
     yield "event-shuffle-back", me
-    game.log("finish_round", "resolve", {"type": "repair", "deck": 9})
+    game.log("finish_round", "resolve")
+    yield "sheet-after-a-round", me.tap(me.page.locator("#seat3, #seat2").last)
+    me.tap(me.page.locator("#sheet header [data-close]"))
+    game.log({"type": "repair", "deck": 9})
     yield "turn-risky", neighbour
     game.log({"type": "catch_up", "seat": 2})
     yield "turn-a-guess", me

@@ -54,6 +54,7 @@ FIELD_VALUES = {
     "does": "draw",
     "entry": {"id": "fog", "kind": "action", "name": "Fog", "copies": 1, "counted": False},
     "moves": [{"type": "shuffle"}],
+    "in_round": True,
 }
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.engine.support import record
 
-MINE, OTHERS = "On my turn", "On someone else"
+MINE, OTHERS, ROUND = "On my turn", "On someone else", "When everyone had to draw"
 
 
 @pytest.fixture
@@ -107,7 +107,7 @@ def test_the_lesser_ways_to_go_on(table, label, after):
 def test_an_event_that_another_phone_logged_for_me_is_offered_first(table):
     north, east, south, west = table.phones
     on_seat(west, 0, "Event", "On North")
-    west.take(west.open(), "The Event is done")
+    east.take(east.open(), "The Event is done")
     draws(east)
     assert "That was it" in draws(north, "Event").words
     assert "That was it" not in draws(north, "Cthulhu").words
@@ -217,7 +217,7 @@ def test_in_everyone_draws_a_report_that_comes_later_counts_once(table):
     draws(north, "Event")
     north.take(north.open(), "Everyone drew")
     for phone, kind in ((west, "Safe card"), (south, "Event"), (east, "Cthulhu")):
-        phone.take(draws(phone, kind), "That was it")
+        phone.take(draws(phone, kind), kind, ROUND)
     east.take(east.open(), "Counterspell")
     east.take(east.open(), "The Event is done")
     assert (*counts(table), table.view["events_in_deck"]) == (15, 1, 0, 1)
@@ -233,7 +233,7 @@ def test_everyone_drew_and_a_cthulhu_at_the_same_moment(table, cthulhu_first):
         north.take(north.take(board, "Everyone drew"), "Log mine as well")
     else:
         north.take(board, "Everyone drew")
-        east.take(east.take(sheet, "Cthulhu", OTHERS), "That was it")
+        east.take(east.take(sheet, "Cthulhu", OTHERS), "Cthulhu", ROUND)
     assert (table.view["deck"], table.view["waiting_on"], table.view["phase"]) == (14, 1, "cthulhu")
 
 
@@ -301,7 +301,7 @@ def test_anyone_finishes_the_event_of_a_player_who_left(table):
     north, _, south, _ = table.phones
     draws(north, "Event")
     north.log("leave 0")
-    south.take(south.open(), "The Event is done")
+    effect(south, "The Event is done")
     assert (table.view["phase"], table.view["active"]) == ("turn", 1)
 
 
@@ -329,12 +329,63 @@ def test_no_count_is_offered_inside_a_round_and_one_that_is_made_leaves_its_draw
     assert table.view["is_a_guess"]
 
 
-def test_a_cthulhu_after_a_round_is_offered_as_its_card_in_so_many_words(table):
-    north, _east, south, _west = table.phones
+@pytest.mark.parametrize(("row", "deck"), [(ROUND, 14), ("One more draw", 13)])
+def test_after_a_round_a_seats_row_says_whether_the_card_was_part_of_it(table, row, deck):
+    north, east, *_ = table.phones
     draws(north, "Event")
     north.take(north.open(), "Everyone drew")
-    words = draws(south, "Cthulhu").words
-    assert "Cthulhu, when everyone had to draw" in words and "One more draw" in words
+    on_seat(east, 2, "Cthulhu", row)
+    assert (table.view["deck"], table.view["waiting_on"], table.view["phase"]) == (deck, 2, "cthulhu")
+
+
+@pytest.mark.parametrize("kind", ["Safe card", "Event"])
+def test_a_seats_card_of_a_round_leaves_its_assumed_turn_a_guess(table, kind):
+    north, east, south, _west = table.phones
+    east.take(draws(east, "Event"), "Event", MINE)
+    east.take(east.open(), "Everyone drew")
+    on_seat(south, 0, kind, ROUND)
+    assert counts(table) == (13, 2, 1)
+    assert "That was it" in draws(north).words
+
+
+def test_only_the_phone_whose_draw_is_next_is_asked_to_finish_an_event(table):
+    draws(table.phones[0], "Event")
+    boards = [phone.open().words for phone in table.phones]
+    assert ["The Event is done" in words for words in boards] == [False, True, False, False]
+    assert all("Everyone drew" in words and "2 in 18" in words for words in boards)
+    assert "You are next" in boards[1]
+
+
+def test_an_open_event_is_a_guess_only_at_a_table_that_misses_draws(table):
+    north, east, south, _west = table.phones
+    east.take(draws(east), "Safe card", MINE)
+    north.log({"type": "repair", "deck": 17})
+    assert not table.view["is_a_guess"]
+    assert "about 2 in 16" in draws(south, "Event").words
+
+
+def test_an_effect_of_a_later_turn_finishes_an_event_that_was_left_open(table):
+    north, _east, south, _west = table.phones
+    draws(north, "Event")
+    assert "Whose turn is it?" in south.open("/do/effect").words
+    effect(south, "An extra turn", "?turn=1")
+    assert (table.view["phase"], table.view["active"], table.view["up_next"]) == ("turn", 1, 1)
+
+
+def test_a_skipped_draw_is_one_tap_and_a_second_report_does_not_skip_the_next_player(table):
+    _north, east, south, west = table.phones
+    south.take(south.open(), "No drawNorth")
+    assert counts(table) == (19, 1, 0)
+    assert "That was it" in west.take(west.open(), "No drawEast").words
+    assert "That was it" in east.open("/do/seat?seat=0").words
+    assert counts(table) == (19, 1, 0)
+
+
+def test_a_forced_draw_is_not_taken_for_the_closing_draw_that_its_player_logged(table):
+    north, _east, south, _west = table.phones
+    draws(north)
+    on_seat(south, 0, "Safe card", OTHERS)
+    assert counts(table) == (17, 1, 0)
 
 
 def test_my_own_draw_tapped_again_leads_with_that_was_it(table):

@@ -54,6 +54,7 @@ class Move(Struct, frozen=True, omit_defaults=True):
     box: Deck | None = None
     merged: dict[str, str] | None = None
     at: int | None = None
+    in_round: bool = False
 
 
 class MoveFields(NamedTuple):

@@ -19,7 +19,7 @@ from companion.engine.refusal import Refusal
 from companion.engine.state import Guess, State
 
 
-@rule("draw", "seat", optional=("card", "label", "event", "bottom", "earlier"))
+@rule("draw", "seat", optional=("card", "label", "event", "bottom", "earlier", "in_round"))
 def _draw(state: State, move: Move) -> State:
     seat = seat_in_game(state, move.seat)
     return drawn(state if move.earlier else ticked_off(state, seat, "draw"), seat, move)

@@ -33,7 +33,7 @@ def _seat_on_turn(state: State, move: Move) -> int:
     return seat
 
 
-@rule("end_turn", "seat", optional=("card", "label", "event", "bottom", "earlier"))
+@rule("end_turn", "seat", optional=("card", "label", "event", "bottom", "earlier", "in_round"))
 def _end_turn(state: State, move: Move) -> State:
     seat = _seat_on_turn(state, move)
     # An Event or a Cthulhu is seen by all, so its report says nothing about the seat's own logger.

@@ -1,23 +1,18 @@
 """What a player drew, and on whose turn. The app never guesses that, because the verdict depends on it."""
 
-import time
 from collections.abc import Sequence
 
 from companion.engine.catch_up import is_up, seats_before
 from companion.engine.moves import Move
 from companion.engine.odds.chances import defence_estimates
 from companion.engine.state import State
-from companion.tables.lines import entry_of
 from companion.tables.loggers import logger_of, seats_logged_by
-from companion.tables.reports import EarlierReport, earlier_report, kind_drawn
+from companion.tables.reports import EarlierReport, earlier_reports, kind_drawn
 from companion.views.buttons import Button, Group, draw_buttons, drawn_cards, offered, seat_button
 from companion.views.chances import defence_chance
 from companion.views.language import _, card_name, ngettext
 from companion.views.sheets.sheet import Asked, Sheet
 from companion.views.stage import own_seat
-
-# No table gets round that quickly, so the same draw again is most likely a finger that was unsure.
-_TAPPED_AGAIN_SECONDS = 5
 
 
 def draw_sheet(asked: Asked, seat: int, tapped: Move | None = None, remarks: Sequence[str] = ()) -> Sheet:
@@ -28,8 +23,8 @@ def draw_sheet(asked: Asked, seat: int, tapped: Move | None = None, remarks: Seq
     closing = draw_buttons(game, Move("end_turn", seat, bottom=bottom), *catch_up)
     if seat not in (*seats_logged_by(asked.live, asked.phone), asked.live.seat_number(asked.phone)):
         closing = [_to_log_for(asked, seat) if b.icon == "check" else b for b in closing]
-    report = _report_like(asked, seat, tapped)
-    if report and report.moves:
+    report, of_the_round = _report_like(asked, seat, tapped), _round_row(asked, seat, tapped)
+    if of_the_round or (report and report.moves):
         forced = _("One more draw, because of a card")
     elif seat == state.active and not state.turn_ending:
         forced = _("Because of a card")
@@ -59,20 +54,35 @@ def draw_sheet(asked: Asked, seat: int, tapped: Move | None = None, remarks: Seq
         remarks,
         asked.that_was_it(report),
         [seat_button(state, other).opening("seat", seat=other) for other in before],
+        of_the_round=of_the_round,
     )
 
 
 def _report_like(asked: Asked, seat: int, tapped: Move | None) -> EarlierReport | None:
-    """What the tap may repeat. With none, an Event or a Cthulhu that another phone logged for this seat."""
-    if tapped:
-        head = asked.game.head
-        logged_at = entry_of(asked.stored, head).at if tapped == head.move else None
-        if logged_at and time.time() - logged_at < _TAPPED_AGAIN_SECONDS:
-            return EarlierReport(head)
-        return earlier_report(asked.stored, asked.phone, tapped)
-    event, _safe, cthulhu = (move for _button, move in drawn_cards(asked.state, Move("draw", seat)))
-    reports = (earlier_report(asked.stored, asked.phone, move) for move in (event, cthulhu))
-    return next((each for each in reports if each and not each.moves), None)
+    """What the tap may repeat. With none, what everyone saw and another phone logged for this seat."""
+    seen = [*(move for _button, move in drawn_cards(asked.state, Move("draw", seat))), Move("skip", seat)]
+    reports = (
+        report
+        for move in ([tapped] if tapped else seen)
+        for report in earlier_reports(asked.stored, asked.phone, move)
+        if not report.is_a_round and (tapped or (report.step.move and report.step.move.seat == seat))
+    )
+    return max(reports, key=lambda report: report.step.number, default=None)
+
+
+def _round_row(asked: Asked, seat: int, tapped: Move | None) -> Group | None:
+    """What the seat really drew in a round whose cards were all taken to be safe."""
+    state, buttons, kinds = asked.state, [], []
+    for button, move in drawn_cards(state, Move("draw", seat)):
+        reports = earlier_reports(asked.stored, asked.phone, move)
+        if report := next((each for each in reports if each.is_a_round), None):
+            buttons.append(button.logging(*report.moves))
+            kinds.append(kind_drawn(state, move))
+        elif kind_drawn(state, move) == "safe":
+            buttons.append(button)
+    if not kinds or (tapped and kind_drawn(state, tapped) not in kinds):
+        return None
+    return Group("draws low forced", _marking(state, buttons, tapped), _("When everyone had to draw"))
 
 
 def _marking(state: State, buttons: list[Button], tapped: Move | None) -> list[Button]:

@@ -1,7 +1,7 @@
 """What a card did, and to whom."""
 
 from companion.engine.cards import EFFECTS, Effect
-from companion.engine.catch_up import played_out, seats_before
+from companion.engine.catch_up import played_out, seats_before, turn_order
 from companion.engine.effects import FOLLOW_UPS, latest_cause, with_its_end, yet_to_draw
 from companion.engine.game import Game
 from companion.engine.moves import Move
@@ -10,7 +10,7 @@ from companion.tables.card_order import most_played
 from companion.tables.reports import others_effect
 from companion.views.buttons import Button, Group, card_button, offered, seat_button
 from companion.views.cards import effect_icon, effect_name
-from companion.views.follow_ups import follow_ups
+from companion.views.follow_ups import event_is_done, follow_ups
 from companion.views.language import _
 from companion.views.sheets.sheet import Asked, Sheet
 
@@ -45,9 +45,9 @@ def effect_sheet(asked: Asked) -> Sheet:
         tiles = _tiles(asked, game, actor, {} if turn is None else {"turn": turn})
         whose = [
             seat_button(state, seat)
-            ._replace(style="chosen" * (seat == game.state.active))
+            ._replace(style="chosen" * (seat == game.state.active and game.state.phase == "turn"))
             .opening("effect", turn=seat)
-            for seat in (state.seats_from(state.active) if state.phase == "turn" else ())
+            for seat in (state.seats_from(turn_order(state)[0]) if state.phase in ("turn", "event") else ())
         ]
         groups = [Group("choices", whose, _("Whose turn is it?")), Group("effects", tiles)]
         sheet = Sheet(
@@ -83,7 +83,7 @@ def _tiles(asked: Asked, game: Game, actor: int, query: dict[str, int]) -> list[
     if yet_to_draw(game.head) != state.seats_in:
         again = with_its_end(state, Move("everyone", does="draw", seats=state.seats_in), is_an_events=True)
         tiles += offered(game, Button(_("Everyone drew once more"), "tile", "users"), *again)
-    return tiles
+    return [event_is_done()._replace(style="tile"), *tiles] if state.phase == "event" else tiles
 
 
 def _follow_up_sheet(game: Game, effect: Effect, actor: int) -> Sheet:

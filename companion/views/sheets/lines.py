@@ -160,7 +160,8 @@ class LineChange:
             ]
             for seat in safe if len(safe) > 1 else ():
                 if isinstance(seat, int):
-                    really = Move("draw", seat, event=True, earlier=True)
+                    in_round = step.move is not None and step.move.type == "finish_round"
+                    really = Move("draw", seat, event=True, earlier=True, in_round=in_round)
                     yield seat_button(self._then, seat), [*self._moves, really, Move("resolve", guess=True)]
 
     def _other_answers(self) -> Iterator[Choice]:

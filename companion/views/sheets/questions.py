@@ -14,7 +14,7 @@ from companion.engine.recovery import WayOn, card_shown_by, giver_of, is_possibl
 from companion.engine.refusal import Refusal
 from companion.formats.record import MAX_MOVES_FOR_A_LINE
 from companion.tables.lines import lines_of
-from companion.tables.reports import DRAWS, earlier_report
+from companion.tables.reports import DRAWS, earlier_reports
 from companion.tables.taps import Unlogged
 from companion.views.buttons import Button, Group, seat_button
 from companion.views.language import _, card_name, sentence
@@ -38,7 +38,7 @@ def question(asked: Asked, unlogged: Unlogged) -> Sheet | str:
         return _refused(asked, unlogged, unlogged.refusal)
     if unlogged.later and not state.outcome:
         return _about_all(asked, unlogged)
-    report = earlier_report(asked.stored, asked.phone, meant)
+    report = next(iter(earlier_reports(asked.stored, asked.phone, meant)), None)
     if meant.type in DRAWS and meant.seat is not None and meant.seat in state.seats_in and not state.outcome:
         is_in_doubt = meant.type == "end_turn" and not is_up(state, meant.seat)
         if report or is_in_doubt or unlogged.reason != "collision":

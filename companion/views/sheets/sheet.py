@@ -31,6 +31,8 @@ class Sheet(NamedTuple):
     """The players whose turns came first, and were not logged."""
     turns: Sequence[Turn] = ()
     """How those ended, as far as it has been said."""
+    of_the_round: Group | None = None
+    """The row for a draw that was part of the latest round."""
     naming: Naming | None = None
     rare: Sequence[Button] = ()
     close: str = ""
@@ -62,8 +64,5 @@ class Asked:
             words += f" ({_('logged by {name}', name=name)})" if name else ""
         elif (kind := kind_drawn(self.state, report.moves[0])) != "safe":
             card = _("Event") if kind == "event" else card_name(self.state.setup.deck.cthulhu)
-            if report.step.move and report.step.move.type == "finish_round":
-                words = _("{card}, when everyone had to draw", card=card)
-            else:
-                words = _("{card}, in place of the safe card that was assumed", card=card)
+            words = _("{card}, in place of the safe card that was assumed", card=card)
         return Button(_("That was it"), "primary big", "check", words).logging(*report.moves)

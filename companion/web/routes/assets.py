@@ -25,8 +25,8 @@ _TYPES = {
     ".txt": "text/plain",
     ".webmanifest": "application/manifest+json",
 }
-# Comments, and the space around braces and semicolons.
-_CSS_PADDING = re.compile(rb"/\*.*?\*/\s*|(?<=[{};])\s+|\s+(?=[{}])", re.DOTALL)
+# Comments, and the space around braces and after punctuation.
+_CSS_PADDING = re.compile(rb"/\*.*?\*/\s*|(?<=[{};:,])\s+|\s+(?=[{}])", re.DOTALL)
 # Comments and indents. Every line keeps its number.
 _JS_PADDING = re.compile(rb"^ *//.*|^ +|(?<=;) // .*", re.MULTILINE)
 

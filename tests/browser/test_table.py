@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.players import real_table, record_of
 from tests.browser.screens import LONG_NAMES, NAMES, PRACTICE_DECK, Game, practice_table
 
 FIRST_LOAD_BYTES = 60_000
@@ -39,6 +40,26 @@ def test_a_first_load_stays_within_60_kb_and_comes_from_nowhere_else(server, new
     assert any(".woff2" in address for address in addresses)
     assert all(address.startswith(phone.base) for address in addresses)
     assert 30_000 < proxy.bytes_to_phones < FIRST_LOAD_BYTES
+
+
+@pytest.mark.parametrize("level", ["draws", "all"])
+def test_a_board_that_followed_a_game_is_as_the_app_would_draw_it_afresh(server, new_phone, level):
+    real = real_table(seed=2)
+    table = server.table(record_of(real, level, knows_effects=True))
+    phone = new_phone().sit_at(table, NAMES[1])
+    for move in real:
+        phone.reaches(table.log(move)["version"])
+        shown, fresh = phone.page.evaluate("""async () => {
+          const stage = document.getElementById("stage");
+          const reply = await fetch(stage.dataset.home, { headers: { "HX-Request": "true" } });
+          const fresh = new Range().createContextualFragment(await reply.text()).firstElementChild;
+          const isOurs = (name) => !/^(data-htmx|hidden|tabindex)/.test(name);
+          const attributes = (each) => each.getAttributeNames().filter(isOurs).sort()
+            .map((name) => `${name}=${each.getAttribute(name)}`);
+          return [stage, fresh].map((root) => [root.textContent, ...[root, ...root.querySelectorAll("*")]
+            .map((each) => [each.localName, ...attributes(each)].join(" "))]);
+        }""")
+        assert shown == fresh
 
 
 @pytest.mark.exhaustive

@@ -177,7 +177,7 @@ class Controls:
     def tools(self) -> Group:
         """The row above the draws: what the latest card or Event calls for, or else the usual buttons."""
         game, state, cause = self._game, self._state, self._cause
-        anything = Button(_("A card did…"), icon="plus").opening("effect")
+        anything = Button(_("A card did…")).opening("effect")
         more = anything._replace(style="more", icon="ellipsis")
         if state.round:
             label = _("The others drew too") if state.round.does == "draw" else _("The others discarded")
@@ -196,14 +196,14 @@ class Controls:
         called_for = Group("choices", [])
         if cause and effect and not self._draws_from_the_bottom:
             called_for = follow_ups(game, effect, cause.actor)
-        pile = Button(_("Add to the pile"), icon="layers").leading_to("piles.look")
+        pile = Button(_("Add to the pile")).leading_to("piles.look")
         if is_an_event and not (done or called_for.title):  # It may stay open, so the usual buttons stay too.
             return Group("tools", [*called_for.buttons, pile, anything])
         if done or called_for.buttons:
             done = [each._replace(style="more") for each in done] if len(called_for.buttons) > 1 else done
             return called_for._replace(buttons=[*called_for.buttons, *done, more])
         up = turn_order(state)[0]
-        no_draw = Button(_("No draw"), "no-draw", hint=_("You") if up == self._you else state.name(up))
+        no_draw = seat_button(state, up)._replace(hint=_("No draw"))
         return Group("tools", [pile, anything, *offered(game, no_draw, Move("skip", up))])
 
     @property

@@ -46,7 +46,7 @@ def test_a_first_load_stays_within_60_kb_and_comes_from_nowhere_else(server, new
 def test_a_board_that_followed_a_game_is_as_the_app_would_draw_it_afresh(server, new_phone, level):
     real = real_table(seed=2)
     table = server.table(record_of(real, level, knows_effects=True))
-    phone = new_phone().sit_at(table, NAMES[1])
+    phone = new_phone().sit_at(table, real.record()["players"][1])
     for move in real:
         phone.reaches(table.log(move)["version"])
         shown, fresh = phone.page.evaluate("""async () => {

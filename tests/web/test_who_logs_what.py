@@ -374,9 +374,9 @@ def test_an_effect_of_a_later_turn_finishes_an_event_that_was_left_open(table):
 
 def test_a_skipped_draw_is_one_tap_and_a_second_report_does_not_skip_the_next_player(table):
     _north, east, south, west = table.phones
-    south.take(south.open(), "No drawNorth")
+    south.take(south.open(), "NorthNo draw")
     assert counts(table) == (19, 1, 0)
-    assert "That was it" in west.take(west.open(), "No drawEast").words
+    assert "That was it" in west.take(west.open(), "EastNo draw").words
     assert "That was it" in east.open("/do/seat?seat=0").words
     assert counts(table) == (19, 1, 0)
 

@@ -122,8 +122,10 @@ def _earlier_draws(stored: StoredGame, phone: str | None, meant: Move) -> Iterat
             ):
                 return
             ends_the_turn = kind != "safe" and is_their_turn and before.turn == now.turn
-            in_its_place = replace(meant, type="end_turn" if ends_the_turn else "draw", earlier=True)
-            yield EarlierReport(step, (replace(in_its_place, in_round=is_a_round),))
+            in_its_place = replace(
+                meant, type="end_turn" if ends_the_turn else "draw", earlier=True, in_round=is_a_round
+            )
+            yield EarlierReport(step, (in_its_place,))
             if not is_a_round:
                 return
         elif move.type in ("correct", "repair"):

@@ -50,7 +50,7 @@ class Controls:
         order = list(dict.fromkeys(turn_order(game.state)))
         self._mine: Sequence[int | None] = seats_logged_by(live, phone) or [live.seat_number(phone)]
         self._order = [seat for seat in order if seat in self._mine] or order[:1]
-        self.seat = self._order[0]
+        self.seat, self._draws_next = self._order[0], order[0]
 
     @property
     def order(self) -> list[tuple[int, str]]:
@@ -202,15 +202,14 @@ class Controls:
         if done or called_for.buttons:
             done = [each._replace(style="more") for each in done] if len(called_for.buttons) > 1 else done
             return called_for._replace(buttons=[*called_for.buttons, *done, more])
-        up = turn_order(state)[0]
-        no_draw = seat_button(state, up)._replace(hint=_("No draw"))
-        return Group("tools", [pile, anything, *offered(game, no_draw, Move("skip", up))])
+        no_draw = seat_button(state, self._draws_next)._replace(hint=_("No draw"))
+        return Group("tools", [pile, anything, *offered(game, no_draw, Move("skip", self._draws_next))])
 
     @property
     def _is_held_up(self) -> bool:
         """By the open Event. Nobody else need finish it, because the next closing draw does."""
         state = self._state
-        return len(state.interrupts) > 1 or bool(state.rounds) or turn_order(state)[0] in self._mine
+        return len(state.interrupts) > 1 or bool(state.rounds) or self._draws_next in self._mine
 
     @property
     def passes(self) -> int | None:

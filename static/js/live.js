@@ -34,6 +34,7 @@ export async function ask(url, options = {}, patience = 2500) {
 }
 
 const fragmentOf = (html) => new Range().createContextualFragment(html);
+const parsed = (html) => fragmentOf(html).firstElementChild;
 
 function stageData(html) {
   const attributes = html.slice(0, html.indexOf(">")).replaceAll("&amp;", "&").matchAll(/data-(\w+)="([^"]*)"/g);
@@ -77,11 +78,11 @@ function retouch(node, next) {
 }
 
 // Every second piece is a part: see web/snippets.py. If only parts have changed, the rest is not even parsed.
-function redrawBoard({ html, data }) {
+function redrawBoard(html, data) {
   const before = shownParts;
   shownParts = html.slice(html.indexOf(">")).split("<!---->");
   if (before.length !== shownParts.length || shownParts.some((text, place) => !(place % 2) && text !== before[place])) {
-    return retouch(stage(), fragmentOf(html).firstElementChild);
+    return retouch(stage(), parsed(html));
   }
   for (const next of [...fragmentOf(shownParts.filter((text, place) => text !== before[place]).join("")).children]) retouch(byId(next.id), next);
   for (const name in data) if (stage().dataset[name] !== data[name]) stage().dataset[name] = data[name];
@@ -90,10 +91,10 @@ function redrawBoard({ html, data }) {
 function show({ html, drawn, data = stageData(html) }) {
   shownAt = drawn;
   tell("changing");
-  if (data.follows === "board" && stage().dataset.follows === "board") redrawBoard({ html, data });
+  if (data.follows === "board" && stage().dataset.follows === "board") redrawBoard(html, data);
   else {
     shownParts = [];
-    morph(stage(), fragmentOf(html).firstElementChild);
+    morph(stage(), parsed(html));
   }
   showStatus("lastKnown", false);
   tell("stage");
@@ -120,7 +121,7 @@ async function redrawSheet() {
   if (!reply?.ok || !sheet.isConnected) return;
   if (reply.redirected) return byId("dialog").close();
   tell("changing");
-  morph(sheet, fragmentOf(reply.html).firstElementChild);
+  morph(sheet, parsed(reply.html));
 }
 
 function catchUp() {
